@@ -1,0 +1,71 @@
+"""The `turnto` command: find the subcommand, and turn failures into messages and exit codes."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from turnto.errors import BookError
+
+# The summaries stand here so that `--help` imports none of the commands.
+COMMANDS = {
+    "check": "Find what is wrong with a book.",
+    "map": "Draw a book's flowchart.",
+    "explain": "Show how each sentence was read.",
+    "builds": "Show which characters can win.",
+    "play": "Play a book.",
+    "solve": "Work out the exact odds.",
+    "simulate": "Play many games and count the wins.",
+    "sweep": "Work out the odds for a range of values.",
+    "fights": "Give the odds of each fight, worst first.",
+    "publish": "Make a PDF, an e-book, a Word file or a game in one page.",
+    "studio": "Open a page that follows your manuscript as you save it.",
+    "roll": "Roll dice, or give their odds.",
+    "games": "List the bundled games.",
+    "new": "Start a book.",
+}
+
+
+class UnusableInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    """Each command is the `command` of the module in this folder that bears its name."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"turnto.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BookError as error:
+            raise UnusableInput(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="turnto")
+def turnto() -> None:
+    """Check, solve, play and publish gamebooks and solo dice games.
+
+    BOOK is a manuscript as you saved it, or the name of a bundled game.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A legacy Windows code page lacks many of a manuscript's characters.
+            stream.reconfigure(errors="replace")
+    turnto(prog_name="turnto")

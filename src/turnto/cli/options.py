@@ -1,0 +1,78 @@
+"""The argument and options that the commands share."""
+
+import functools
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from turnto.api.book import read
+from turnto.program.goal import Goal
+
+Command = Callable[..., None]
+
+
+def _settings(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    settings = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals or not name.strip():
+            raise click.BadParameter(f'"{pair}" should look like toll=3.')
+        settings[name.strip()] = value.strip()
+    return settings
+
+
+def reading_options(command: Command) -> Command:
+    """Passes `reading`, the keyword arguments for `read`, and `as_json`."""
+
+    @click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="NAME=VALUE",
+        callback=_settings,
+        help="Set a parameter, or a stat's start.",
+    )
+    @click.option("--language", metavar="CODE", help="The book's language: en, fr, it, es or de.")
+    @click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1252.")
+    @click.option("--answers", type=click.Path(path_type=Path), metavar="FILE", help="Use this answers file.")
+    @click.option("--from", "start", metavar="SECTION", help="Start from this section.")
+    @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+    @functools.wraps(command)
+    def gathered(**options: Any) -> None:
+        names = ("settings", "language", "encoding", "answers", "start")
+        command(reading={name: options.pop(name) for name in names}, **options)
+
+    return gathered
+
+
+def book_argument(command: Command) -> Command:
+    """Passes `book`, already read, and `as_json`."""
+
+    @click.argument("source", metavar="BOOK")
+    @reading_options
+    @functools.wraps(command)
+    def opened(source: str, reading: dict[str, Any], **options: Any) -> None:
+        command(book=read(source, **reading), **options)
+
+    return opened
+
+
+def goal_options(command: Command) -> Command:
+    """Passes `goal`."""
+
+    @click.option("--goal", multiple=True, metavar="SECTION", help="Reaching this section is the win.")
+    @click.option("--via", multiple=True, metavar="SECTION", help="A win must pass through this section.")
+    @click.option("--avoid", multiple=True, metavar="SECTION", help="A win must never enter this section.")
+    @functools.wraps(command)
+    def gathered(goal: tuple[str, ...], via: tuple[str, ...], avoid: tuple[str, ...], **options: Any) -> None:
+        command(goal=Goal(goal, via, avoid), **options)
+
+    return gathered
+
+
+def print_json(result: object) -> None:
+    # Escaped to ASCII, so that no console's code page can damage it.
+    click.echo(json.dumps(result, indent=1))

@@ -1,0 +1,1 @@
+"""Turn sentences and rules into a Program."""

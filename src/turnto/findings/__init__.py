@@ -1,0 +1,1 @@
+"""What a check can find, and how it is worded."""

@@ -1,0 +1,1 @@
+"""What the links alone show."""

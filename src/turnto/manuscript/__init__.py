@@ -1,0 +1,1 @@
+"""A book as its author wrote it, and the author's answers."""

@@ -1,0 +1,129 @@
+"""Paragraphs, tables and pictures, each with its place in the source."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Lines, columns and pages count from 1. In a word processor's file, `line` counts paragraphs."""
+
+    line: int | None = None
+    page: int | None = None
+    column: int | None = None
+    file: str | None = None  # Set only where the book spans several files.
+
+
+# "rule" is a written rule, without its backticks: it is compiled, not printed. "code" is ordinary code.
+Style = Literal["emphasis", "strong", "code", "rule"]
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    start: int
+    end: int
+    style: Style
+
+
+LinkKind = Literal[
+    "plain",  # An empty `target` is a link that was left blank.
+    "maybe",  # Under a condition of another system's, such as a Twine macro: it may be open or not.
+    "later",  # "When you are next offered wine, turn to 60": a link, but no choice here.
+    "computed",  # The reader works out the number, so `target` is empty.
+    "return",  # "Go back to the section you noted": `target` is empty.
+    "elsewhere",  # Into the book named by `book`.
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """`start` and `end` bound the label: in "turn to 12", just the "12"."""
+
+    start: int
+    end: int
+    target: str
+    kind: LinkKind = "plain"
+    book: str | None = None
+    repaired: bool = False  # The target is a reading of damaged text, so nothing resting on it is certain.
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A stretch of a paragraph in which neither style nor link changes."""
+
+    text: str
+    start: int
+    styles: frozenset[Style]
+    link: Link | None
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """Wrapped lines are joined by a space; a newline is a break that the author meant."""
+
+    text: str
+    place: Place = Place()
+    marks: tuple[Mark, ...] = ()
+    links: tuple[Link, ...] = ()  # In order, and never overlapping.
+    kind: Literal["prose", "item", "heading", "quote", "verbatim"] = "prose"
+    origins: tuple[tuple[int, Place], ...] = ()  # Where later lines and each rule start, by offset.
+
+    def place_of(self, offset: int) -> Place:
+        after = bisect_right(self.origins, offset, key=lambda origin: origin[0])
+        start, place = self.origins[after - 1] if after else (0, self.place)
+        return place if place.column is None else replace(place, column=place.column + offset - start)
+
+    def runs(self, start: int = 0, end: int | None = None) -> Iterator[Run]:
+        end = len(self.text) if end is None else end
+        spans: tuple[Mark | Link, ...] = (*self.marks, *self.links)
+        edges = {edge for span in spans for edge in (span.start, span.end) if start < edge < end}
+        for left, right in pairwise(sorted({start, end, *edges})):
+            styles = frozenset(mark.style for mark in self.marks if mark.start <= left < mark.end)
+            link = next((link for link in self.links if link.start <= left < link.end), None)
+            yield Run(self.text[left:right], left, styles, link)
+
+    def prose(self, start: int = 0, end: int | None = None) -> str:
+        """The words that a reader sees, without the written rules."""
+        return " ".join("".join(run.text for run in self.runs(start, end) if "rule" not in run.styles).split())
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The first row is the head, if there is one."""
+
+    rows: tuple[tuple[Paragraph, ...], ...]
+    place: Place = Place()
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """`content` is empty where the picture is named but could not be had."""
+
+    content: bytes
+    media_type: str
+    description: str = ""
+    place: Place = Place()
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """A fenced block of rules; `place` is that of its first line of rules."""
+
+    source: str
+    place: Place = Place()
+
+
+Block = Paragraph | Table | Picture | Rules
+
+
+def paragraphs_in(blocks: tuple[Block, ...]) -> Iterator[Paragraph]:
+    """Every paragraph in reading order, table cells included."""
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield block
+        elif isinstance(block, Table):
+            for row in block.rows:
+                yield from row

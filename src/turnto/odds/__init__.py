@@ -1,0 +1,1 @@
+"""Work out the odds, exactly or by simulation."""

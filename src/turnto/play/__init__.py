@@ -1,0 +1,1 @@
+"""Run a Program: this defines what one means."""

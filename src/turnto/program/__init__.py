@@ -1,0 +1,1 @@
+"""The one intermediate form, and what can be worked out about it."""

@@ -1,0 +1,1 @@
+"""Prove what can and cannot happen."""

@@ -1,0 +1,1 @@
+"""Make editions of a book."""

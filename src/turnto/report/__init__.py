@@ -1,0 +1,1 @@
+"""Results for people: the terminal, JSON, the map and the page."""

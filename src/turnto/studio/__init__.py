@@ -1,0 +1,1 @@
+"""The studio: a local page that follows a manuscript as it is saved."""
