@@ -1,12 +1,18 @@
 """A manuscript's bytes, and the only door to the files beside it."""
 
+import binascii
 import mimetypes
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote
+from typing import BinaryIO
+from urllib.parse import unquote, unquote_to_bytes
 
 from turnto.errors import BookError
 from turnto.manuscript.text import Picture, Place
+from turnto.read import limits
+from turnto.read.pictures import picture_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +36,9 @@ class Source:
             raise BookError(
                 f"{self.path} cannot be read as {encoding}. Name its encoding with --encoding, or save it as UTF-8."
             ) from None
-        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        limits.refuse_over(limits.LINES, text.count("\n"), self.path, "lines")
+        return text
 
     def beside(self, name: str) -> Path | None:
         """The file of that name, if there is one within the book's folder."""
@@ -47,17 +55,40 @@ class Source:
     def picture(self, link: str, description: str = "", place: Place | None = None) -> Picture:
         """Empty if the link leads outside the book's folder, or to no picture."""
         media_type = mimetypes.guess_type(link)[0] or ""
-        path = self.beside(unquote(link)) if media_type.startswith("image/") else None
-        try:
-            content = path.read_bytes() if path else b""
-        except OSError:
-            content = b""
-        return Picture(content, media_type, description, place or Place())
+        content = b""
+        if link.startswith("data:image/"):
+            head, _, data = link.partition(",")
+            link, content = "A picture", unquote_to_bytes(data)
+            if head.endswith(";base64"):
+                content = from_base64(content)
+        elif media_type.startswith("image/") and (path := self.beside(unquote(link))):
+            with suppress(OSError):
+                limits.refuse_over(limits.PICTURE_BYTES, path.stat().st_size, path, "bytes")
+                content = path.read_bytes()
+        return picture_of(content, media_type, description, place or Place(), f"{link} in {self.path}")
 
 
-def open_source(path: Path, encoding: str | None = None) -> Source:
+def from_base64(data: bytes | str) -> bytes:
+    """Empty if it is damaged."""
     try:
-        return Source(path, path.read_bytes(), encoding)
+        return binascii.a2b_base64(data)
+    except ValueError:
+        return b""
+
+
+def open_source(path: Path, encoding: str | None = None, limit: int = limits.TEXT_BYTES) -> Source:
+    with opened(path) as file:
+        limits.refuse_over(limit, path.stat().st_size, path, "bytes")
+        content = file.read() if path.is_file() else file.read(limit + 1)  # A pipe has no size to ask for.
+    limits.refuse_over(limit, len(content), path, "bytes")
+    return Source(path, content, encoding)
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as file:
+            yield file
     except FileNotFoundError:
         raise BookError(f"There is no file called {path}.") from None
     except OSError as error:
