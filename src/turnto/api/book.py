@@ -1,0 +1,116 @@
+"""Read a book, and compile it when its rules are first needed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+from turnto.compile.book import compile_book
+from turnto.compile.compiled import Compiled
+from turnto.compile.sentences.book import read_sentences
+from turnto.compile.sentences.reading import Readings
+from turnto.errors import BookError
+from turnto.links.build import graph_of
+from turnto.links.graph import Graph
+from turnto.manuscript.manuscript import Manuscript
+from turnto.program.goal import Goal
+from turnto.program.program import Program
+from turnto.read.manuscript import read_manuscript
+
+Setting = int | bool | str
+
+
+@dataclass(frozen=True)
+class Book:
+    """A book that has been read. `title` and `sections` are for callers; the rest is for turnto's own use."""
+
+    manuscript: Manuscript
+    settings: Mapping[str, Setting] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return self.manuscript.title
+
+    @property
+    def sections(self) -> tuple[str, ...]:
+        """Their names, in the author's order."""
+        return tuple(dict.fromkeys(section.name for section in self.manuscript.sections))
+
+    @cached_property
+    def readings(self) -> Readings:
+        return read_sentences(self.manuscript)
+
+    @cached_property
+    def compiled(self) -> Compiled:
+        return compile_book(self.manuscript, self.readings, self.settings)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return graph_of(self.manuscript, self.compiled.rule_ways)
+
+    def program(
+        self,
+        *,
+        player: str | None = None,
+        settings: Mapping[str, Setting] | None = None,
+        trial: str | None = None,
+    ) -> Program:
+        """The rules, ready to run, or a `BookError` that says why they cannot be.
+
+        With `player`, that player's code stands in place of every choice. `settings` add to the book's own.
+        With `trial`, those rules run in the first section's place, and whoever comes through them wins.
+        """
+        compiled = self.compiled
+        if player or settings or trial:
+            merged = {**self.settings, **(settings or {})}
+            compiled = compile_book(self.manuscript, self.readings, merged, player=player, trial=trial)
+        if compiled.program is None:
+            error = next(finding for finding in compiled.findings if finding.code == "rule-error")
+            where = [error.place.file or self.manuscript.path, error.place.line, error.place.column]
+            raise BookError(f"{':'.join(str(part) for part in where if part)}: {error.message}")
+        return compiled.program
+
+    def known(self, goal: Goal) -> Goal:
+        """The goal with its sections named as the book names them. They may be ones not yet written."""
+        linked = [way.target for ways in self.graph.ways.values() for way in ways if way.target]
+        names = [*self.sections, *linked]
+        sections, via, avoid = (
+            tuple(_section(name, names) for name in part) for part in (goal.sections, goal.via, goal.avoid)
+        )
+        return Goal(sections, via, avoid)
+
+
+def read(
+    source: str | PathLike[str],
+    *,
+    settings: Mapping[str, Setting] | None = None,
+    language: str | None = None,
+    encoding: str | None = None,
+    answers: str | PathLike[str] | None = None,
+    start: str | None = None,
+) -> Book:
+    """Read a manuscript in any format, or a bundled game by its name."""
+    manuscript = read_manuscript(
+        source if isinstance(source, str) else Path(source),
+        language=language,
+        encoding=encoding,
+        answers=None if answers is None else Path(answers),
+    )
+    if start is not None:
+        manuscript = replace(manuscript, start=_section(start, list(manuscript.named)))
+    return Book(manuscript, dict(settings or {}))
+
+
+def opened(book: Book | str | PathLike[str]) -> Book:
+    return book if isinstance(book, Book) else read(book)
+
+
+def _section(name: str, names: list[str]) -> str:
+    name = str(name)
+    if name in names:
+        return name
+    for known in names:
+        if known.casefold() == name.casefold():
+            return known
+    raise BookError(f"This book has no section {name}.")

@@ -1,0 +1,35 @@
+"""The result of compiling a book."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from turnto.compile.sentences.reading import Readings
+from turnto.findings.finding import Finding
+from turnto.links.graph import RuleWays
+from turnto.manuscript.text import Place
+from turnto.program.program import Program
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """One place where a thing, a keyword or a skill is given, tested or lost."""
+
+    name: str  # The variable's.
+    how: Literal["given", "tested", "lost"]
+    section: str | None
+    place: Place
+
+
+@dataclass(frozen=True, slots=True)
+class Compiled:
+    program: Program | None  # None if there is a rule-error.
+    findings: tuple[Finding, ...]
+    readings: Readings
+    rule_ways: Mapping[str, RuleWays]
+    uses: tuple[Use, ...]
+    from_prose: frozenset[str | None]  # Sections with a rule read from a sentence; None is the introduction.
+    settings: Mapping[
+        str, int | bool | str | None
+    ]  # What `--set` can name, and its value unless it is rolled.
+    players: tuple[str, ...]

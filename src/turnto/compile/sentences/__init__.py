@@ -1,0 +1,1 @@
+"""Read the rules that a book states in plain sentences."""

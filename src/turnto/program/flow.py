@@ -1,0 +1,127 @@
+"""What each part of a Program reads, writes and leads to, and how to rewrite it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from turnto.program.expression import Expr, names_in
+from turnto.program.program import (
+    Ask,
+    Block,
+    Branch,
+    Chance,
+    Choice,
+    Count,
+    End,
+    Ending,
+    Enter,
+    Fill,
+    Jump,
+    Pick,
+    Require,
+    Roll,
+    Show,
+    Statement,
+    Store,
+    Unread,
+)
+from turnto.program.showing import Board, Content, Prose, Rows, Shown, Text
+
+
+def successors(end: End) -> tuple[int, ...]:
+    match end:
+        case Jump() | Roll() | Pick() | Unread():
+            return (end.then,)
+        case Branch() | Chance() | Ask():
+            return end.yes, end.no
+        case Choice(options):
+            return tuple(option.then for option in options)
+        case Ending():
+            return ()
+
+
+def redirected(end: End, to: Callable[[int], int]) -> End:
+    match end:
+        case Jump(then):
+            return Jump(to(then))
+        case Roll() | Pick() | Unread():
+            return replace(end, then=to(end.then))
+        case Branch() | Chance() | Ask():
+            return replace(end, yes=to(end.yes), no=to(end.no))
+        case Choice(options):
+            return replace(end, options=tuple(replace(option, then=to(option.then)) for option in options))
+        case Ending():
+            return end
+
+
+def expressions(part: Statement | End) -> Iterator[Expr]:
+    """Everything that it works out, if only to show it."""
+    match part:
+        case Store(_, value, index):
+            yield value
+            if index is not None:
+                yield index
+        case Fill(_, values):
+            yield from values
+        case Count(_, only) | Require(only) | Branch(only) | Roll(sides=only):
+            yield only
+        case Show(content):
+            yield from _shown_in(content)
+        case Chance(times, out_of):
+            yield from (times, out_of)
+        case Choice(options):
+            for option in options:
+                yield from (option.open, option.sure, *_values_in(option.text))
+
+
+def reads(part: Statement | End) -> set[str]:
+    return {name for expr in expressions(part) for name in names_in(expr)}
+
+
+def rewritten(statement: Statement, change: Callable[[Expr], Expr]) -> Statement:
+    """What is shown is left as it is."""
+    match statement:
+        case Store(name, value, index):
+            return Store(name, change(value), None if index is None else change(index))
+        case Fill(name, values):
+            return Fill(name, tuple(map(change, values)))
+        case Count(counter, amount):
+            return Count(counter, change(amount))
+        case Require(test, message, place):
+            return Require(change(test), message, place)
+        case Enter() | Show():
+            return statement
+
+
+def postorder(blocks: Sequence[Block], roots: Iterable[int]) -> list[int]:
+    """The blocks that the roots lead to, each after those that it leads to, loops aside."""
+    order: list[int] = []
+    seen: set[int] = set()
+    stack: list[tuple[int | None, Iterator[int]]] = [(None, iter(roots))]
+    while stack:
+        index, following = stack[-1]
+        for successor in following:
+            if successor not in seen:
+                seen.add(successor)
+                stack.append((successor, iter(successors(blocks[successor].end))))
+                break
+        else:
+            stack.pop()
+            if index is not None:
+                order.append(index)
+    return order
+
+
+def _values_in(text: Text) -> Iterator[Expr]:
+    return (piece.value for piece in text if isinstance(piece, Shown))
+
+
+def _shown_in(content: Content) -> Iterator[Expr]:
+    match content:
+        case Prose(text):
+            yield from _values_in(text)
+        case Rows(rows):
+            yield from (value for row in rows for cell in row for value in _values_in(cell))
+        case Board(squares, markers):
+            yield from (square.value for row in squares for square in row)
+            for marker in markers:
+                yield from (marker.symbol.value, marker.x, marker.y, marker.visible)

@@ -1,0 +1,86 @@
+"""Find the variables whose values may yet be read."""
+
+from collections.abc import Collection, Sequence
+
+from turnto.program.flow import postorder, reads, successors
+from turnto.program.program import Block, Ending, Fill, Program, Roll, Statement, Store
+
+
+class Liveness:
+    """Sets of variables are bits in an integer: a book has hundreds of flags, and they are live everywhere.
+
+    Only the variables in `tracked` are followed; all of them, if that is None.
+    """
+
+    def __init__(self, program: Program, tracked: Collection[str] | None = None) -> None:
+        self._names = [name for name in program.variables if tracked is None or name in tracked]
+        self._bits = {name: 1 << position for position, name in enumerate(self._names)}
+        self._blocks = program.blocks
+        self._section_starts = tuple(program.sections.values())
+        self._at_any_section = 0
+        self._at_start = [0] * len(program.blocks)
+        self._settle(program.blocks)
+
+    def at_start(self, index: int) -> list[str]:
+        """Before the block's first statement."""
+        return self._named(self._at_start[index])
+
+    def at_end(self, index: int) -> list[str]:
+        """After its last statement, and before its end acts."""
+        return self._named(self._before_end(index))
+
+    def _settle(self, blocks: Sequence[Block]) -> None:
+        order = postorder(blocks, range(len(blocks)))
+        effects = [self._effect(block) for block in blocks]
+        changed = True
+        while changed:
+            changed = False
+            for index in order:
+                used, stored = effects[index]
+                live = used | self._after(index) & ~stored
+                if live != self._at_start[index]:
+                    self._at_start[index] = live
+                    changed = True
+            for index in self._section_starts:
+                if self._at_start[index] & ~self._at_any_section:
+                    self._at_any_section |= self._at_start[index]
+                    changed = True
+
+    def _after(self, index: int) -> int:
+        end = self._blocks[index].end
+        if isinstance(end, Ending):
+            return self._at_any_section if end.outcome == "computed" else 0
+        live = 0
+        for successor in successors(end):
+            live |= self._at_start[successor]
+        return live
+
+    def _before_end(self, index: int) -> int:
+        used, stored = self._effect(Block((), self._blocks[index].end))
+        return used | self._after(index) & ~stored
+
+    def _effect(self, block: Block) -> tuple[int, int]:
+        """What the block reads before storing it, and what it replaces."""
+        used = self._mask(reads(block.end))
+        stored = self._bits.get(block.end.into, 0) if isinstance(block.end, Roll) else 0
+        for statement in reversed(block.statements):
+            replaced = self._bits.get(replaced_by(statement) or "", 0)
+            used = used & ~replaced | self._mask(reads(statement))
+            stored |= replaced
+        return used, stored
+
+    def _mask(self, names: set[str]) -> int:
+        return sum(self._bits.get(name, 0) for name in names)
+
+    def _named(self, mask: int) -> list[str]:
+        names = []
+        while mask:
+            names.append(self._names[(mask & -mask).bit_length() - 1])
+            mask &= mask - 1
+        return names
+
+
+def replaced_by(statement: Statement) -> str | None:
+    """The variable whose whole value the statement replaces."""
+    whole = isinstance(statement, Fill) or (isinstance(statement, Store) and statement.index is None)
+    return statement.name if whole and isinstance(statement, Fill | Store) else None
