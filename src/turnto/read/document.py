@@ -48,13 +48,24 @@ class AppendixStart:
     """In a format that declares its sections: what follows is part of none."""
 
 
-Part = Block | Heading | Anchor | Line | SectionStart | AppendixStart
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """Magebook's mark on the section that it stands in: "final", "death", "fixed", or a "chapter"."""
+
+    name: str
+    value: str = ""
+
+
+Part = Block | Heading | Anchor | Line | SectionStart | AppendixStart | Flag
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
     parts: tuple[Part, ...]  # A page number or running head that the reader is sure of is left out.
-    front_matter: Mapping[str, object] = field(default_factory=dict)  # `title`, `author`, `language`, `start`...
+    front_matter: Mapping[str, object] = field(
+        default_factory=dict
+    )  # `title`, `author`, `language`, `start`...
     links_are_marked: bool = False  # The format marks every link, so none is looked for in the words.
     scanned: bool = False  # From OCR, so any number may be misread.
     repairs: tuple[Repair, ...] = ()
+    rules_are_marked: bool = False  # So a backtick that is left in the text is only a backtick.

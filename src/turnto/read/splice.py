@@ -1,0 +1,98 @@
+"""Cut, join and rewrite paragraphs, keeping their marks, links and places in step."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import replace
+
+from turnto.manuscript.text import Link, Mark, Paragraph, Place
+
+Edit = tuple[int, int, str]  # Start, end, and the text that takes their place.
+
+
+def cut(paragraph: Paragraph, start: int, end: int | None = None) -> Paragraph:
+    """The stretch from `start` to `end`, without the spaces around it."""
+    text = paragraph.text[start:end]
+    start += len(text) - len(text.lstrip())
+    text = text.strip()
+    end = start + len(text)
+    if len(text) == len(paragraph.text):
+        return paragraph
+    marks = tuple(
+        Mark(max(mark.start, start) - start, min(mark.end, end) - start, mark.style)
+        for mark in paragraph.marks
+        if mark.start < end and mark.end > start
+    )
+    links = tuple(
+        replace(link, start=max(link.start, start) - start, end=min(link.end, end) - start)
+        for link in paragraph.links
+        if (link.start < end and link.end > start) or start <= link.start == link.end <= end
+    )
+    origins = tuple((at - start, place) for at, place in paragraph.origins if start < at < end)
+    return Paragraph(text, paragraph.place_of(start), marks, links, paragraph.kind, origins)
+
+
+def join(pieces: Sequence[Paragraph], glue: str = " ") -> Paragraph:
+    """A word that was hyphenated at the end of a piece is made whole."""
+    if len(pieces) == 1:
+        return pieces[0]
+    texts: list[str] = []
+    marks: list[Mark] = []
+    links: list[Link] = []
+    origins: list[tuple[int, Place]] = []
+    length = 0
+    for piece in pieces:
+        if texts:
+            last = texts[-1]
+            if last.endswith(("-", "\xad", "¬")) and last[-2:-1].isalpha() and piece.text[:1].islower():
+                texts[-1] = last[:-1]
+                length -= 1
+            else:
+                texts.append(glue)
+                length += len(glue)
+            origins.append((length, piece.place))
+        for mark in piece.marks:
+            marks.append(Mark(mark.start + length, mark.end + length, mark.style))
+        for link in piece.links:
+            links.append(replace(link, start=link.start + length, end=link.end + length))
+        for at, place in piece.origins:
+            origins.append((at + length, place))
+        texts.append(piece.text)
+        length += len(piece.text)
+    first = pieces[0]
+    return Paragraph("".join(texts), first.place, tuple(marks), tuple(links), first.kind, tuple(origins))
+
+
+class Rewrite:
+    """Edits to one paragraph, which must be in order and must not overlap."""
+
+    def __init__(self, paragraph: Paragraph, edits: Sequence[Edit]) -> None:
+        self._paragraph = paragraph
+        self._edits = edits
+        self._ends = [end for _, end, _ in edits]
+        self._shifts = [0]
+        for start, end, text in edits:
+            self._shifts.append(self._shifts[-1] + len(text) - (end - start))
+
+    def moved(self, offset: int) -> int:
+        """Where an offset in the old text falls in the new."""
+        passed = bisect_right(self._ends, offset)
+        if passed < len(self._edits):
+            offset = min(offset, self._edits[passed][0])
+        return offset + self._shifts[passed]
+
+    def result(self) -> Paragraph:
+        old, moved = self._paragraph, self.moved
+        texts, done = [], 0
+        for start, end, text in self._edits:
+            texts += [old.text[done:start], text]
+            done = end
+        origins = {moved(at): place for at, place in old.origins}
+        origins |= {moved(end): old.place_of(end) for end in self._ends}
+        return Paragraph(
+            "".join(texts) + old.text[done:],
+            old.place,
+            tuple(Mark(moved(mark.start), moved(mark.end), mark.style) for mark in old.marks),
+            tuple(replace(link, start=moved(link.start), end=moved(link.end)) for link in old.links),
+            old.kind,
+            tuple(sorted(origins.items(), key=lambda origin: origin[0])),
+        )

@@ -1,0 +1,159 @@
+"""The step that all formats share: from a Document to a Manuscript."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from turnto.errors import BookError
+from turnto.manuscript.answers import Answers
+from turnto.manuscript.manuscript import Manuscript, Section
+from turnto.manuscript.text import Block, Paragraph, Rules, Table, paragraphs_in
+from turnto.read.document import Document, Line, Part
+from turnto.read.endings import ending_of, is_stub
+from turnto.read.front_matter import names_in
+from turnto.read.language import Phrases, detect_language, languages, phrases_for
+from turnto.read.lines import paragraphs, split_at_numbers, wrap_width
+from turnto.read.linking import Linker
+from turnto.read.numbering import paragraph_of
+from turnto.read.outline import Draft, Outline, outline_of
+from turnto.read.rules import with_fences, with_typed_markup
+from turnto.read.wording import Wording
+
+_LANGUAGE_SAMPLE = 300  # Paragraphs.
+
+
+def manuscript_of(
+    document: Document, path: Path, language: str | None = None, answers: Answers | None = None
+) -> Manuscript:
+    answers = answers or Answers()
+    parts = document.parts if document.rules_are_marked else with_fences(document.parts, path)
+    parts = list(split_at_numbers(parts))
+    language = _language(document, parts, path, language)
+    phrases = phrases_for(path, language)
+    outline = outline_of(parts, phrases)
+    if not outline.sections:
+        _make_only_section(outline, path)
+    linker = Linker((draft.name for draft in outline.sections), outline.anchors, phrases, document)
+    width = wrap_width(parts)
+
+    def finished(parts: Iterable[Block | Line], section: str | None = None) -> tuple[Block, ...]:
+        def finish(paragraph: Paragraph) -> Paragraph:
+            return linker.linked(
+                paragraph if document.rules_are_marked else with_typed_markup(paragraph), section
+            )
+
+        return tuple(
+            finish(block)
+            if isinstance(block, Paragraph)
+            else replace(block, rows=tuple(tuple(map(finish, row)) for row in block.rows))
+            if isinstance(block, Table)
+            else block
+            for block in paragraphs(parts, width, phrases)
+        )
+
+    introduction = finished(outline.introduction)
+    start = _start(document, answers, introduction, outline, linker, path)
+    pinned = {linker.resolve(name) for name in names_in(document.front_matter, "pinned")}
+    sections = tuple(
+        _section(draft, finished(draft.parts, draft.name), start, draft.name in pinned, phrases)
+        for draft in outline.sections
+    )
+    return Manuscript(
+        path,
+        sections,
+        start,
+        title=str(document.front_matter.get("title") or outline.title or _first_line(introduction)),
+        language=language,
+        front_matter=document.front_matter,
+        introduction=introduction,
+        appendix=finished(outline.appendix),
+        repairs=(*document.repairs, *outline.repairs, *linker.repairs),
+        answers=answers,
+    )
+
+
+def _language(document: Document, parts: Sequence[Part], path: Path, given: str | None) -> str:
+    if given:
+        return _code(given)
+    stated = _code(str(document.front_matter.get("language") or document.front_matter.get("lang") or ""))
+    # What a word processor states is often only the language of the computer that it ran on.
+    is_authors = document.rules_are_marked or path.suffix.lower() == ".txt"
+    if stated and (
+        is_authors if stated in languages() else path.with_name(f"{path.stem}.phrases.toml").is_file()
+    ):
+        return stated
+    sample = parts[:: len(parts) // _LANGUAGE_SAMPLE + 1 | 1]
+    return detect_language(paragraph.text[:300] for part in sample if (paragraph := paragraph_of(part)))
+
+
+def _code(language: str) -> str:
+    return language.strip().lower().replace("_", "-").partition("-")[0]
+
+
+def _make_only_section(outline: Outline, path: Path) -> None:
+    """A game that is all rules needs no heading: its last block of rules is its one section."""
+    blocks = outline.introduction
+    rules = [at for at, block in enumerate(blocks) if isinstance(block, Rules)]
+    if not rules:
+        raise BookError(
+            f"No sections were found in {path}: each should begin with its number on a line of its own, "
+            "or with a heading."
+        )
+    last = blocks[rules[-1]]
+    assert isinstance(last, Rules)
+    outline.sections.append(Draft("start", "start", last.place, blocks[rules[-1] :]))
+    del blocks[rules[-1] :]
+
+
+def _start(
+    document: Document,
+    answers: Answers,
+    introduction: tuple[Block, ...],
+    outline: Outline,
+    linker: Linker,
+    path: Path,
+) -> str:
+    if answers.start and (answered := linker.resolve(answers.start)) in linker.names:
+        return str(answered)
+    if stated := str(document.front_matter.get("start") or ""):
+        if (name := linker.resolve(stated)) not in linker.names:
+            raise BookError(f'{path} says that it starts at "{stated}", but it has no such section.')
+        return str(name)
+    first = outline.sections[0].name
+    named = []
+    written = list(paragraphs_in(introduction))
+    for at, paragraph in enumerate(written):
+        for link in paragraph.links:
+            if link.kind == "plain" and link.target in linker.names:
+                wording = Wording(paragraph, linker.phrases)
+                # A link further up is likelier to be an example in the rules.
+                if at >= len(written) - 3 or wording.says("start", *wording.sentence_at(link.start)):
+                    named.append(link.target)
+    is_contents = len(
+        {link.target for paragraph in written for link in paragraph.links} & linker.names
+    ) == len(linker.names)
+    return first if first in named or not named or is_contents else named[0]
+
+
+def _section(draft: Draft, body: tuple[Block, ...], start: str, pinned: bool, phrases: Phrases) -> Section:
+    written = list(paragraphs_in(body))
+    return Section(
+        draft.name,
+        draft.heading,
+        draft.place,
+        body,
+        ending=draft.ending or ending_of(written, start, phrases),
+        stub=draft.stub or is_stub(written, phrases),
+        tickboxes=draft.tickboxes,
+        chapter=draft.chapter,
+        pinned=draft.pinned or pinned,
+    )
+
+
+def _first_line(introduction: tuple[Block, ...]) -> str:
+    """The title of a book that marks none, if its first line looks like one."""
+    first = introduction[0] if introduction else None
+    text = (
+        first.prose() if isinstance(first, Paragraph) and first.kind != "heading" and not first.links else ""
+    )
+    return text if len(text) <= 70 and not text.endswith((".", ":", ",")) else ""
