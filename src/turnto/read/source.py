@@ -27,14 +27,15 @@ class Source:
 
         encoding = self.encoding or chardet.detect(self.content, max_bytes=len(self.content) or 1)["encoding"]
         if encoding is None:
-            raise BookError(f"{self.path} does not hold text. If it does, name its encoding with --encoding.")
+            raise BookError(f"{self.path} is not text, nor any other kind of file that turnto reads.")
         try:
             text = self.content.decode(encoding)
         except LookupError:
             raise BookError(f'There is no encoding called "{encoding}". Try utf-8 or cp1252.') from None
         except UnicodeError:
             raise BookError(
-                f"{self.path} cannot be read as {encoding}. Name its encoding with --encoding, or save it as UTF-8."
+                f"{self.path} cannot be read as {encoding}, so name its encoding with --encoding"
+                " or save it as UTF-8."
             ) from None
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         limits.refuse_over(limits.LINES, text.count("\n"), self.path, "lines")

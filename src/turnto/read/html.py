@@ -1,0 +1,29 @@
+"""Read a web page, which may be a published Twine story."""
+
+from urllib.parse import unquote
+
+from turnto.read.builder import Target
+from turnto.read.document import Document
+from turnto.read.markup import MarkupReader, Surroundings, class_styles, parse_html
+from turnto.read.packed import first_text
+from turnto.read.source import Source
+from turnto.read.tables import Piece, settle_tables
+
+
+def read_html(source: Source) -> Document:
+    root = parse_html(source.text(), source.path)
+    if root.find(".//tw-passagedata") is not None or root.find(".//div[@tiddler]") is not None:
+        from turnto.read.twine import read_published
+
+        return read_published(source, root)
+
+    def target(address: str) -> Target | None:
+        page, _, name = unquote(address).partition("#")
+        return Target(name) if name and page in ("", source.path.name) else None
+
+    pieces: list[Piece] = []
+    classes = class_styles(style.text or "" for style in root.iter("style"))
+    MarkupReader(Surroundings(str, target, source.picture, classes), pieces).read(root)
+    author = root.find(".//meta[@name='author']")
+    found = {"title": first_text(root, "title"), "author": "" if author is None else author.get("content")}
+    return Document(settle_tables(pieces), {key: value for key, value in found.items() if value})
