@@ -35,3 +35,4 @@ class Graph:
     ways: Mapping[str, tuple[Way, ...]]  # For every section, in the book's order.
     endings: Mapping[str, frozenset[EndingKind]]  # For the sections in which a game can finish.
     open_ended: frozenset[str] = frozenset()  # Stubs, and sections that come back to a visitor.
+    entrances: tuple[str, ...] = ()  # Where else the introduction sends a reader, besides the start.

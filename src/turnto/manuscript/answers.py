@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from turnto.manuscript.text import Place
+
 
 @dataclass(frozen=True, slots=True)
 class Answers:
@@ -15,4 +17,10 @@ class Answers:
     accept: tuple[str, ...] = ()  # "code section target"
     links: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     same: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    means: Mapping[str, str] = field(default_factory=dict)  # "section first words" to a rule; "" is only story.
+    means: Mapping[str, str] = field(
+        default_factory=dict
+    )  # "section first words" to a rule; "" is only story.
+    lines: Mapping[str, int] = field(default_factory=dict, compare=False)  # Of each key.
+
+    def place_of(self, key: str) -> Place:
+        return Place(self.lines.get(key), file=str(self.path.absolute()) if self.path else None)

@@ -55,6 +55,7 @@ class Manuscript:
     answers: Answers = field(default_factory=Answers)
     kits: tuple["Kit", ...] = ()  # Those named by `use`, and any that they use, the deepest first.
     other_files: tuple[Path, ...] = ()  # The further files that the book spans.
+    noted: frozenset[str] = frozenset()  # Sections whose numbers the reader is told to note, to come back to.
 
     @cached_property
     def named(self) -> Mapping[str, Section]:

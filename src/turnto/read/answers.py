@@ -1,5 +1,6 @@
 """Read and edit NAME.answers.toml."""
 
+import os
 import re
 import tomllib
 from collections.abc import Callable, MutableMapping
@@ -16,12 +17,15 @@ from turnto.read.source import open_source
 VERSION = 1
 _LISTS = ("wins", "deaths", "accept")
 _TABLES = ("links", "same", "means")
+_KEY = re.compile(r"""\s*+\[?\s*+(?:"([^"]++)"|'([^']++)'|([\w-]++))\s*+[=\].]""")
 _KEYS = ("version", "start", "series", *_LISTS, *_TABLES)
 
 
 def answers_path(book: Path) -> Path:
+    """ferry.answers.toml, unless there is a ferry.pdf.answers.toml for this edition alone."""
     book = book if book.name not in ("", "..") else book.resolve()
-    return book.with_name(f"{book.stem}.answers.toml")
+    own = book.with_name(f"{book.name}.answers.toml")
+    return own if os.path.isfile(own) else book.with_name(f"{book.stem}.answers.toml")  # noqa: PTH113 (never raises)
 
 
 def read_answers(path: Path) -> Answers:
@@ -30,7 +34,7 @@ def read_answers(path: Path) -> Answers:
 
 
 def _text_of(path: Path) -> str:
-    source = open_source(path) if path.is_file() else None
+    source = open_source(path) if os.path.isfile(path) else None  # noqa: PTH113
     return source.text() if source and source.content else ""
 
 
@@ -41,6 +45,11 @@ def parse_answers(text: str, path: Path) -> Answers:
 class _Parser:
     def __init__(self, text: str, path: Path) -> None:
         self.lines = text.split("\n")
+        self.key_lines = {
+            key[1] or key[2] or key[3]: number
+            for number, line in reversed(list(enumerate(self.lines, start=1)))
+            if (key := _KEY.match(line))
+        }
         self.path = path
         try:
             self.values = tomllib.loads(text)
@@ -60,7 +69,7 @@ class _Parser:
         if not isinstance(values.get("series", False), bool):
             self._refuse("series", "series should be true or false, without quotation marks")
         wins, deaths, accept = (self._names(key, values.get(key, [])) for key in _LISTS)
-        if both := [name for name in wins if name in set(deaths)][:1]:
+        if both := sorted({*wins} & {*deaths}):
             self._refuse("deaths", f"section {both[0]} cannot be both a win and a death")
         return Answers(
             self.path,
@@ -72,6 +81,7 @@ class _Parser:
             links={key: self._names(key, value) for key, value in self._table("links").items()},
             same={key: self._names(key, value) for key, value in self._table("same").items()},
             means={key: self._rule(key, value) for key, value in self._table("means").items()},
+            lines=self.key_lines,
         )
 
     def _table(self, name: str) -> dict[str, object]:
@@ -99,7 +109,7 @@ class _Parser:
         return value
 
     def _refuse(self, key: str, problem: str) -> NoReturn:
-        line = line_of(self.lines, key)
+        line = self.key_lines.get(key)
         raise BookError(
             f"{self.path}{f':{line}' if line else ''}: {problem}{'' if problem.endswith('?') else '.'}"
         )
@@ -115,11 +125,6 @@ class _Parser:
         else:
             advice = 'An answer looks like this: deaths = ["4", "61"].'
         raise BookError(f"{self.path}:{number}: this line cannot be read: {line[:80]!r}. {advice}") from None
-
-
-def line_of(lines: list[str], key: str) -> int | None:
-    start = re.compile(rf"""\s*\[?\s*["']?{re.escape(key)}["']?\s*[=\].]""")
-    return next((number for number, line in enumerate(lines, start=1) if start.match(line)), None)
 
 
 def add_answer(path: Path, suggestion: Suggestion) -> None:

@@ -1,0 +1,111 @@
+"""Routes, islands and closed loops in the flowchart."""
+
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from turnto.links.graph import Graph
+
+Onward = Mapping[str, Sequence[str]]
+
+
+def onward_in(graph: Graph) -> dict[str, list[str]]:
+    """For each section, the sections of this book that it leads to."""
+    return {
+        name: list(
+            dict.fromkeys(way.target for way in ways if way.target in graph.ways and way.kind != "elsewhere")
+        )
+        for name, ways in graph.ways.items()
+    }
+
+
+def reached_from(
+    starts: Iterable[str], onward: Onward, skipping: Container[str] = ()
+) -> dict[str, str | None]:
+    """Each section reached, nearest first, with the one before it on a shortest route."""
+    before: dict[str, str | None] = dict.fromkeys(starts)
+    queue = list(before)
+    for name in queue:
+        for target in onward[name]:
+            if target not in before and target not in skipping:
+                before[target] = name
+                queue.append(target)
+    return before
+
+
+def route_to(name: str | None, before: Mapping[str, str | None]) -> tuple[str, ...]:
+    """Empty if there is none."""
+    route = []
+    while name is not None and name in before:
+        route.append(name)
+        name = before[name]
+    return tuple(reversed(route))
+
+
+def loops_in(onward: Onward) -> Iterator[list[str]]:
+    """Strongly connected components, each before those that it leads to (Kosaraju's two passes)."""
+    backward: dict[str, list[str]] = {name: [] for name in onward}
+    for name, targets in onward.items():
+        for target in targets:
+            backward[target].append(name)
+    done: set[str] = set()
+    for name in reversed(_by_finish(onward)):
+        if name not in done:
+            loop = list(reached_from([name], backward, skipping=done))
+            done.update(loop)
+            yield loop
+
+
+def _by_finish(onward: Onward) -> list[str]:
+    finished, seen = [], set()
+    for root in onward:
+        stack = [] if root in seen else [(root, iter(onward[root]))]
+        seen.add(root)
+        while stack:
+            name, targets = stack[-1]
+            target = next((target for target in targets if target not in seen), None)
+            if target is None:
+                finished.append(name)
+                stack.pop()
+            else:
+                seen.add(target)
+                stack.append((target, iter(onward[target])))
+    return finished
+
+
+@dataclass(frozen=True, slots=True)
+class Island:
+    """Sections that no route reaches. One that lies behind several entrances is counted with the first."""
+
+    entrance: str
+    sections: tuple[str, ...]
+
+
+def islands_in(onward: Onward, reached: Container[str], likely: Container[str] = ()) -> list[Island]:
+    """Where an island begins with a loop, its entrance is one of the `likely`, or else the first in the book."""
+    cut_off = {
+        name: [target for target in targets if target not in reached]
+        for name, targets in onward.items()
+        if name not in reached
+    }
+    order = {name: at for at, name in enumerate(cut_off)}
+    entrances = []
+    entered: set[str] = set()
+    for loop in loops_in(cut_off):
+        if entered.isdisjoint(loop):
+            entrances.append(min(loop, key=lambda name: (name not in likely, order[name])))
+        entered.update(target for name in loop for target in cut_off[name])
+    islands = []
+    counted: set[str] = set()
+    for entrance in sorted(entrances, key=order.__getitem__):
+        sections = tuple(reached_from([entrance], cut_off, skipping=counted))
+        counted.update(sections)
+        islands.append(Island(entrance, sections))
+    return islands
+
+
+def closed_loops_in(onward: Onward, exits: Container[str]) -> Iterator[list[str]]:
+    """Loops that lead nowhere else, and hold none of the `exits`."""
+    for loop in loops_in(onward):
+        inside = set(loop)
+        if all(name not in exits and onward[name] and inside.issuperset(onward[name]) for name in loop):
+            yield loop

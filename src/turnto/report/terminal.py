@@ -1,0 +1,174 @@
+"""A check's result as text for the terminal."""
+
+import re
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from turnto.findings.finding import Finding, Replay, Suggestion
+from turnto.findings.phrasing import answer_line, called, counted
+from turnto.links.reach import onward_in, reached_from
+from turnto.report.result import Report
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+# Escape codes and changes of writing direction: a book's text must not steer the terminal.
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_LONGEST_ROUTE = 14
+_MOST_ANSWERS = 3
+_MOST_NOTES = 10  # Of one code.
+
+
+def harmless(text: str) -> str:
+    return _CONTROLS.sub(" ", text)
+
+
+def report_text(report: Report, book: str, width: int = 80) -> str:
+    """`book` is what the author typed to name it. The text holds colours, which click strips for a pipe."""
+    return "\n\n".join("\n".join(lines) for lines in _Writer(report, book, width).passages())
+
+
+class _Writer:
+    def __init__(self, report: Report, book: str, width: int) -> None:
+        self.report = report
+        self.book = book
+        self.width = width
+        self.is_bundled = Path(book) != report.manuscript.path
+        answers = report.manuscript.answers.path
+        self.answers = answers.name if answers else "the answers file"
+
+    def passages(self) -> Iterator[list[str]]:
+        findings = self.report.findings
+        stops = [finding for finding in findings if self._just_stops(finding)]
+        seen: Counter[str] = Counter()
+        for finding in findings:
+            seen[finding.code] += finding.severity == "note"
+            if len(stops) > 1 and self._just_stops(finding):
+                if finding is stops[0]:
+                    yield self._stops(stops)
+            elif finding.severity != "note" or seen[finding.code] <= _MOST_NOTES:
+                yield self._finding(finding)
+        for code, count in seen.items():
+            if count > _MOST_NOTES:
+                yield self._wrapped(
+                    f"Not shown: {counted(count - _MOST_NOTES, f'more [{code}] note')}. --html and --json list them all."
+                )
+        yield self._summary()
+
+    def _just_stops(self, finding: Finding) -> bool:
+        return finding.code == "dead-end" and not self.report.graph.ways.get(finding.section or "")
+
+    def _finding(self, finding: Finding) -> list[str]:
+        lines = [f"{self._where(finding)}: {_label(finding)}", *self._wrapped(finding.message)]
+        if len(finding.route) > 1:
+            lines += self._wrapped(f"Route: {_route(finding.route)}", indent="  ")
+        if finding.replay:
+            lines.append(harmless(f"  Replay: {_replay(self.book, finding.replay)}"))
+        answers = [suggestion for suggestion in finding.suggestions if suggestion.key != "accept"]
+        for suggestion in (answers or finding.suggestions)[:_MOST_ANSWERS]:
+            lines.append(self._answer(suggestion))
+        return lines
+
+    def _stops(self, stops: Sequence[Finding]) -> list[str]:
+        lines = [f"{harmless(self.book)}: {_label(stops[0])}"]
+        lines += self._wrapped(
+            f"These {len(stops)} sections stop with no link onward and no words of an ending, so a reader is left "
+            "stranded. For each, add a link, mark it TODO, or confirm that it is an ending."
+        )
+        for stop in stops:
+            close = f'"{stop.quote}"' if stop.quote else "is empty"
+            lines += self._wrapped(
+                f"{self._where(stop)}: section {called(stop.section or '')} {close}", indent="  "
+            )
+        names = [stop.section or "" for stop in stops]
+        lines.append(self._answer(Suggestion("They are deaths", "deaths", ""), names))
+        return [*lines, "  (Put any that are victories in wins = [...] instead.)"]
+
+    def _answer(self, suggestion: Suggestion, values: Sequence[str] = ()) -> str:
+        table = f"under [{suggestion.table}] " if suggestion.table else ""
+        line = click.style(harmless(answer_line(suggestion, values)), bold=True)
+        return harmless(f"  {suggestion.label}? Put {table}in {self.answers}: ") + line
+
+    def _where(self, finding: Finding) -> str:
+        place, path = finding.place, self.report.manuscript.path
+        if place.file and Path(place.file).is_absolute():
+            file = str(self.report.manuscript.answers.path)
+        elif place.file:
+            file = place.file if self.is_bundled else str(path.parent / place.file)
+        else:
+            file = self.book
+        if place.line and path.suffix.lower() in (".docx", ".odt", ".rtf") and not place.file:
+            return harmless(f"{file}, paragraph {place.line}")
+        if place.line:
+            column = f":{place.column}" if place.column and finding.code == "rule-error" else ""
+            file += f":{place.line}{column}"
+        return harmless(f"{file}, page {place.page}" if place.page else file)
+
+    def _summary(self) -> list[str]:
+        report, graph = self.report, self.report.graph
+        tally = Counter(finding.severity for finding in report.findings)
+        found = ", ".join(
+            counted(count, severity)
+            for severity, count in sorted(tally.items(), key=lambda pair: list(_COLOURS).index(pair[0]))
+        )
+        size = f"{counted(report.sections, 'section')} and {counted(report.links, 'link')}, starting at {called(graph.start)}"
+        lines = [
+            click.style(line, bold=True)
+            for line in self._wrapped(f"{size}: {found or 'nothing wrong was found'}.")
+        ]
+        sentences = [*report.proofs.proved, *report.proofs.left] if report.proofs else [_why_unproved(report)]
+        cut_off = report.sections - len(reached_from((graph.start, *graph.entrances), onward_in(graph)))
+        if cut_off and not report.proofs:
+            sentences.append(
+                f"In the {counted(cut_off, 'section')} that no route reaches, only errors were looked for."
+            )
+        if stubs := sum(section.stub for section in report.manuscript.sections):
+            sentences.append(f"Still to be written: {counted(stubs, 'section')} marked TODO.")
+        return lines + [line for sentence in sentences for line in self._wrapped(sentence)]
+
+    def _wrapped(self, text: str, indent: str = "") -> list[str]:
+        return [
+            line
+            for paragraph in text.split("\n")
+            for line in textwrap.wrap(
+                harmless(paragraph),
+                self.width,
+                initial_indent=indent,
+                subsequent_indent=indent * 2,
+                break_long_words=False,
+                break_on_hyphens=False,
+            )
+        ]
+
+
+def _why_unproved(report: Report) -> str:
+    if any(finding.code == "rule-error" for finding in report.findings):
+        return "Nothing was proved about what readers can do: that needs rules without errors."
+    return "Nothing was proved about what readers can do: no time was given for proofs."
+
+
+def _label(finding: Finding) -> str:
+    return click.style(finding.severity, fg=_COLOURS[finding.severity], bold=True) + f" [{finding.code}]"
+
+
+def _route(route: Sequence[str]) -> str:
+    if len(route) > _LONGEST_ROUTE:
+        route = [*route[:4], f"({len(route) - 12:,} more)", *route[-8:]]
+    return " > ".join(route)
+
+
+def _replay(book: str, replay: Replay) -> str:
+    words = ["turnto", "play", book]
+    if replay.build:
+        words += ["--build", replay.build]
+    for option, numbers in (("--choices", replay.choices), ("--rolls", replay.rolls)):
+        if numbers:
+            words += [option, ",".join(map(str, numbers))]
+    # Double quotation marks are the ones that Windows and Unix shells both understand.
+    return " ".join(word if re.fullmatch(r"[\w.,/\\:=-]+", word) else _shell_quoted(word) for word in words)
+
+
+def _shell_quoted(word: str) -> str:
+    return '"' + re.sub(r'(["$`])', r"\\\1", word) + '"'
