@@ -39,7 +39,7 @@ SHEET_ROLES = ("stat", "skill", "thing", "keyword")
 
 @dataclass(frozen=True, slots=True)
 class Fault:
-    """The rules stopped the game: an assertion failed, a loop came back to the same state, or it ran too long."""
+    """The rules stopped the game: an assertion failed, a loop came back to one state, or it ran too long."""
 
     cause: Literal["assertion", "repeats", "step limit"]
     message: str
@@ -54,6 +54,7 @@ class Arrival:
     state: State
     counters: Mapping[str, int]
     generator: GeneratorState
+    scripted: tuple[int, ...] = ()  # The faces still to fall before the generator is used.
 
 
 Pause = Pick | Choice | Ask | Unread | Ending | Fault
@@ -63,7 +64,7 @@ class Game:
     """Runs until it needs the reader. `pause` says what for, and one method answers each kind of pause."""
 
     def __init__(self, program: Program, dice: Dice, arrival: Arrival | None = None) -> None:
-        """With `arrival`, takes up a game at that section; variables that it lacks have their first values."""
+        """With `arrival`, takes up a game at that section; variables that it lacks have first values."""
         self.program = program
         self.dice = dice
         self.state = {name: variable.first for name, variable in program.variables.items()}
@@ -178,7 +179,9 @@ class Game:
                 self.counters[counter] += evaluate(amount, self.state)
             case Enter(section, visiting):
                 if not visiting:
-                    self.arrival = Arrival(section, dict(self.state), dict(self.counters), self.dice.state)
+                    self.arrival = Arrival(
+                        section, dict(self.state), dict(self.counters), self.dice.state, self.dice.scripted
+                    )
                 self.events.append(statement)
             case Show(content):
                 self.events.append(event_for(content, self.state, self.program))

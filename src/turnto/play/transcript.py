@@ -1,0 +1,52 @@
+"""A game's events as plain paragraphs, for screen readers, pipes and programs."""
+
+from collections.abc import Iterable
+
+from rich.cells import cell_len
+
+from turnto.play.events import Chanced, Changed, Drawn, Event, Rolled, Said, Tabled
+from turnto.play.sheet import Sheet
+from turnto.play.telling import change_words, heading_of, joined, luck_words, squares_of, worth_showing
+from turnto.program.program import Enter, Program
+from turnto.program.showing import Image
+
+
+def paragraphs(events: Iterable[Event], program: Program) -> list[str]:
+    return [text for event in worth_showing(events, program) if (text := paragraph(event, program))]
+
+
+def paragraph(event: Event, program: Program) -> str:
+    match event:
+        case Enter(section, visiting=False):
+            return f"== {heading_of(section, program)} =="
+        case Said(text, kind):
+            return f"- {joined(text)}" if kind == "item" else joined(text)
+        case Tabled(rows):
+            return "\n".join(" | ".join(map(joined, row)) for row in rows)
+        case Drawn():
+            return _board(event)
+        case Image(description=description):
+            return f"[Picture: {description}]" if description else "[Picture]"
+        case Rolled() | Chanced():
+            return f"[{luck_words(event)}]"
+        case Changed():
+            return f"[{change_words(event, program)}]"
+    return ""
+
+
+def sheet_lines(sheet: Sheet) -> list[str]:
+    scores = [f"{one.label}: {one.value}" + (f" of {one.most}" if one.most else "") for one in sheet.scores]
+    return scores + [f"{heading}: {', '.join(held) or 'none'}" for heading, held in sheet.lists]
+
+
+def _board(board: Drawn) -> str:
+    rows = [[symbol if mark is None else mark for symbol, mark in row] for row in squares_of(board)]
+    width = max((cell_len(symbol) for row in rows for symbol in row), default=1)
+    gap = " " if width > 1 or max(map(len, rows), default=0) <= 30 else ""
+    lines = [gap.join(symbol + " " * (width - cell_len(symbol)) for symbol in row).rstrip() for row in rows]
+    legend = ", ".join(f"{symbol} {meaning}" for symbol, meaning in board.legend)
+    # A screen reader cannot find a mark by looking.
+    marks = "; ".join(f"{symbol} column {x + 1}, row {y + 1}" for symbol, x, y in board.markers)
+    return "\n".join(
+        [*lines, *([f"Key: {legend}"] if legend else []), *([f"Marks: {marks}"] if marks else [])]
+    )
