@@ -10,6 +10,7 @@ from turnto.links.graph import Graph, Way
 from turnto.links.reach import route_to
 from turnto.manuscript.manuscript import Manuscript, Section
 from turnto.manuscript.text import Place, paragraphs_in
+from turnto.read.damage import slips_of
 
 Before = Mapping[str, str | None]
 
@@ -85,16 +86,6 @@ class _Guesser:
         return f"{question} Nothing leads there yet." if self.orphans.issuperset(likely) else question
 
 
-def slips_of(number: str) -> set[str]:
-    """The numbers that one slip of the finger would turn into this one."""
-    slips = set()
-    for at in range(min(len(number), 8) + 1):
-        left, right = number[:at], number[at:]
-        slips |= {left + right[1:], left + right[1:2] + right[:1] + right[2:]}
-        slips |= {left + digit + rest for digit in "0123456789" for rest in (right, right[1:])}
-    return slips - {number}
-
-
 def duplicate_sections(manuscript: Manuscript, graph: Graph, before: Before) -> Iterator[Finding]:
     doubtful = {repair.section for repair in manuscript.repairs if repair.read_as == repair.section}
     wanted = {way.target for ways in graph.ways.values() for way in ways} - graph.ways.keys()
@@ -111,7 +102,7 @@ def duplicate_sections(manuscript: Manuscript, graph: Graph, before: Before) -> 
                 f"There is already a section {called(name)}{_at(first.place)}, "
                 f"so a reader who is sent there cannot tell which to read. {advice}"
             )
-            severity = "warning" if name in doubtful else "error"
+            severity = "warning" if name in doubtful or manuscript.scanned else "error"
             yield Finding(
                 "duplicate-section",
                 severity,

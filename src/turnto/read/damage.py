@@ -17,3 +17,13 @@ _LETTER_SHAPES = str.maketrans("lf10vc", "tttoue", " -.'\xad")
 def shape(words: str) -> str:
     """The same for lower-case words that OCR confuses, such as "turn to", "tum to" and "tu rn lo"."""
     return words.translate(_LETTER_SHAPES).replace("rn", "m").replace("ii", "u").replace("ri", "n")
+
+
+def slips_of(number: str) -> set[str]:
+    """The numbers that one slip, in typing or in OCR, would turn into this one."""
+    slips = set()
+    for at in range(min(len(number), 8) + 1):
+        left, right = number[:at], number[at:]
+        slips |= {left + right[1:], left + right[1:2] + right[:1] + right[2:]}
+        slips |= {left + digit + rest for digit in "0123456789" for rest in (right, right[1:])}
+    return slips - {number}

@@ -50,7 +50,7 @@ class AppendixStart:
 
 @dataclass(frozen=True, slots=True)
 class Flag:
-    """Magebook's mark on the section that it stands in: "final", "death", "fixed", or a "chapter"."""
+    """An unprinted mark on the section that it stands in: "final", "death", "fixed", "todo" or "chapter"."""
 
     name: str
     value: str = ""

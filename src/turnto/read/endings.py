@@ -1,50 +1,75 @@
 """Tell from its words whether a section is an ending, or still to be written."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from turnto.manuscript.manuscript import EndingKind
 from turnto.manuscript.text import Paragraph
 from turnto.read.language import Phrases, plain
 
-_SENTENCE = re.compile(r"[^.!?…\n]++[.!?…]*+")
-_SPEECH = re.compile(r"“[^“”]*+”|«[^«»]*+»|\"[^\"]*+\"")
+_SENTENCE = re.compile(r"(?:[^.!?…\n]|(?<=\b[A-Z])\.(?=[A-Z]\b))++[.!?…]*+")
+_SPEECH = re.compile(
+    r"“[^“”]*+”|«[^«»]*+»|\"[^\"]*+\"|(?<!\w)‘(?:[^‘’]|’(?=\w))*+’|(?<!\w)'(?:[^']|'(?=\w))*+'"
+)
+_SHOUT = re.compile(r"\b[A-Z][A-Z ]{2,20}$")
+_TODO = re.compile(r"\bTODO\b(?! [A-ZÁÉÍÓÚ]{1,12} [A-ZÁÉÍÓÚ]{2})")  # Not Spanish in capitals.
 _DRESS = " \t\n.!*_-–—~=#()[]<>:…"
 _CLOSING_WORDS = 500  # An ending is looked for in this many of a section's last characters.
+_KINDS: tuple[EndingKind, ...] = ("win", "lose", "end")
 
 
-def ending_of(paragraphs: Sequence[Paragraph], start: str, phrases: Phrases) -> EndingKind | None:
-    """None for a section that leads on, unless only to begin again."""
+def ending_of(
+    heading: str, paragraphs: Sequence[Paragraph], start: str, phrases: Phrases
+) -> EndingKind | None:
+    """None for a section that leads on, unless only to begin again or to the next book."""
     links = [link for paragraph in paragraphs for link in paragraph.links]
     if any(link.target != start and link.kind != "elsewhere" for link in links):
         return None
-    text = "\n".join(paragraph.prose() for paragraph in paragraphs[-4:])[-_CLOSING_WORDS:]
-    kinds: set[EndingKind] = set()
-    for sentence in _SENTENCE.findall(_SPEECH.sub("", text)):
-        words = plain(sentence).strip()
-        if phrases.forwards("condition").match(words.lstrip(_DRESS)) or words.endswith("?"):
-            continue
-        words += "."
-        names: tuple[EndingKind, ...] = ("win", "lose", "end")
-        kinds.update(kind for kind in names if phrases.forwards(kind).search(words))
-        if phrases.forwards("the_end").fullmatch(words.strip(_DRESS)) or _shouts_end(sentence, phrases):
-            kinds.add("end")
+    sentences = list(_statements(paragraphs, phrases))
+    kinds = {
+        kind
+        for kind in _KINDS
+        for sentence in sentences
+        if phrases.forwards(kind).search(plain(sentence) + ".")
+    }
+    if any(_is_the_end(sentence, phrases) for sentence in sentences):
+        kinds.add("end")
+    if not links and phrases.forwards("epilogue").match(plain(heading)):
+        kinds.add("end")
+    if not links and "win" not in kinds:
+        story = [plain(sentence) for sentence in sentences if not _is_the_end(sentence, phrases)]
+        if any(phrases.forwards("dying").search(sentence) for sentence in story[-2:]):
+            kinds.add("lose")
     if kinds >= {"win", "lose"}:
         return "end"
-    return "win" if "win" in kinds else "lose" if "lose" in kinds else "end" if kinds else None
+    return next((kind for kind in _KINDS if kind in kinds), None)
 
 
-def _shouts_end(sentence: str, phrases: Phrases) -> bool:
-    """ "... and you sail home THE END" """
-    capitals = re.search(r"\b[A-Z][A-Z ]{2,20}$", sentence.rstrip(_DRESS))
-    return bool(capitals and phrases.forwards("the_end").fullmatch(plain(capitals[0])))
+def _statements(paragraphs: Sequence[Paragraph], phrases: Phrases) -> Iterator[str]:
+    """The closing sentences that the narrator says outright: not in speech, as a question or on a condition."""
+    text = "\n".join(paragraph.prose() for paragraph in paragraphs[-4:])
+    for sentence in _SENTENCE.findall(_SPEECH.sub("", text[-4 * _CLOSING_WORDS :])[-_CLOSING_WORDS:]):
+        words = plain(sentence).strip(_DRESS)
+        is_conditional = phrases.forwards("condition").match(words) or phrases.forwards("unless").search(
+            words
+        )
+        if words and not is_conditional and not words.endswith("?"):
+            yield sentence.strip()
+
+
+def _is_the_end(sentence: str, phrases: Phrases) -> bool:
+    """Alone, or in capitals with no full stop before it."""
+    words = sentence.strip(_DRESS)
+    shout = _SHOUT.search(words[-30:])
+    return any(
+        phrases.forwards("the_end").fullmatch(plain(each)) for each in (words, shout[0] if shout else "")
+    )
 
 
 def is_stub(paragraphs: Sequence[Paragraph], phrases: Phrases) -> bool:
-    """TODO in capitals anywhere; other words for it only where they open a paragraph and stand apart."""
-    for paragraph in paragraphs:
-        if "TODO" in paragraph.text and re.search(r"\bTODO\b(?! [A-ZÁÉÍÓÚ]{2})", paragraph.text):
-            return True
+    """TODO in capitals anywhere; other words for it only where they open the section and stand apart."""
+    if any("TODO" in paragraph.text and _TODO.search(paragraph.text) for paragraph in paragraphs):
+        return True
     opening = plain(paragraphs[0].text[:40]).lstrip(_DRESS) if paragraphs else ""
     found = phrases.forwards("stub").match(opening)
     return bool(found and not opening[found.end() : found.end() + 1].isalnum())

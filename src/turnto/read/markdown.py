@@ -9,13 +9,16 @@ from markdown_it.token import Token
 from turnto.manuscript.text import Paragraph, Picture, Place, Rules, Table
 from turnto.read.document import Document, Flag, Heading, Part
 from turnto.read.front_matter import split_front_matter
+from turnto.read.limits import NESTING, SECTIONS, refuse_over
 from turnto.read.markdown_inline import PIPE, Inline, parser
+from turnto.read.rules import is_rule
 from turnto.read.source import Source
 from turnto.read.splice import cut, join
 
 _CODE = re.compile(r"(?<!`)(`{1,2})[^`]++\1")
 _TIGHT_HEADING = re.compile(r"^(#{2,6})(?=\w)|^(#{1,6})\xa0", re.MULTILINE)
 _FENCE = re.compile(r"^( {0,3}(?:```|~~~)[^`\n]*+\n.*?(?:^ {0,3}(?:```|~~~)|\Z))", re.MULTILINE | re.DOTALL)
+_RULE_SHAPE = re.compile(r"[=({]|^\s*(?:if|elif|else|once|assert|means:|print:)(?!\w)")
 _GROUP = re.compile(r'\[group\]: ?<> ?\("(.*)"\)')
 _PROPERTY = re.compile(r"^(author|lang|language|start):[ \t]*(.+)$", re.MULTILINE)
 
@@ -26,12 +29,29 @@ def read_markdown(source: Source) -> Document:
 
 def parse_markdown(text: str, source: Source, file: str | None = None) -> Document:
     """`file` is put in every Place."""
+    # Counted roughly, to refuse before the slow work.
+    refuse_over(SECTIONS, text.count("\n#") // 2, source.path, "sections")
     front_matter, text = split_front_matter(text, source.path)
     if not front_matter and text.startswith("# "):
         # Magebook's properties stand under the title.
         front_matter = dict(_PROPERTY.findall(text.partition("\n#")[0]))
+        if "\n### " in text and "```rules" not in text:
+            text = _CODE.sub(_without_comment, text)
     parts = tuple(_Blocks(_mend(text), source, file).parts())
     return Document(parts, front_matter, rules_are_marked=True)
+
+
+def _without_comment(code: re.Match[str]) -> str:
+    """In Magebook, backticks hold the author's notes. What has the shape of a rule is still a rule."""
+    inside = code[0].strip("`")
+    if (
+        len(code[1]) > 1
+        or "TODO" in inside
+        or _RULE_SHAPE.search(inside)
+        or not is_rule(code.string, *code.span())
+    ):
+        return code[0]
+    return "<!--" + "\n" * inside.count("\n") + "-->"
 
 
 def _mend(text: str) -> str:
@@ -51,9 +71,15 @@ class _Blocks:
         self.lines = text.split("\n")
         self.source = source
         self.file = file
-        self.references: dict[str, object] = {}
+        flags = {
+            f"FLAG-{flag}": {"href": f"flag-{flag.lower()}", "title": ""}
+            for flag in ("DEATH", "FINAL", "FIXED")
+        }
+        self.references: dict[str, object] = {"references": flags}
         self.tokens: list[Token] = []
         parser().block.parse(text.replace("\0", "\ufffd"), parser(), self.references, self.tokens)
+        deepest = max((token.level for token in self.tokens), default=0)
+        refuse_over(NESTING, deepest, source.path, "levels of nesting")
         self.has_headings = sum(token.type == "heading_open" for token in self.tokens) > 1
 
     def parts(self) -> Iterator[Part]:

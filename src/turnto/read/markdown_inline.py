@@ -14,6 +14,7 @@ from markdown_it.token import Token
 
 from turnto.manuscript.text import Link, Mark, Paragraph, Place, Style
 from turnto.read.document import Anchor, Flag
+from turnto.read.limits import NESTING
 from turnto.read.rules import is_rule
 
 PIPE = "\ufdd0"  # Stands for a `|` in code while tables are parsed. Unicode keeps it for such uses.
@@ -40,7 +41,7 @@ InlineRule = Callable[[StateInline, bool], bool]
 @cache
 def parser() -> MarkdownIt:
     # Without indented code and blocks of HTML: authors indent prose, and links stand inside <div>s.
-    markdown = MarkdownIt("commonmark", {"inline_definitions": True})
+    markdown = MarkdownIt("commonmark", {"inline_definitions": True, "maxNesting": NESTING + 2})
     markdown.enable(["table", "strikethrough"]).disable(["code", "html_block"])
     markdown.inline.ruler.at("backticks", _stamped(rules_inline.backtick))
     markdown.inline.ruler.at("newline", _stamped(rules_inline.newline))
@@ -126,7 +127,7 @@ class Inline:
 
     def _code(self, token: Token) -> None:
         start, end, ticks = token.meta["start"], token.meta["end"], len(token.markup)
-        if ticks > 1:
+        if ticks > 1 or token.content.startswith("TODO"):
             self._marks.append(Mark(self._length, self._length + len(token.content), "code"))
             self._add(token.content)
             return
@@ -162,13 +163,15 @@ class Inline:
             self._open_link = None
 
     def _picture(self, address: str, description: str) -> None:
-        if flag := _FLAG.fullmatch(description):
+        if flag := _FLAG.fullmatch(description or address):
             self.asides.append(Flag(flag[1]))
         else:
             self.pictures.append((address, description, self._places[0]))
 
     def _html(self, html: str) -> None:
         tag = _TAG.match(html)
+        if html.startswith("<!--") and "TODO" in html:
+            self.asides.append(Flag("todo"))
         if not tag:
             return
         closes, name = bool(tag[1]), tag[2].lower()
@@ -191,6 +194,10 @@ def _target(address: str) -> str | None:
     """None for a web page, or a file."""
     address = unquote(address).strip()
     file, hashed, anchor = address.partition("#")
-    if _OUTSIDE.match(address) or (("." in file or "/" in file) and not (hashed and file.endswith(".md"))):
+    if (
+        "://" in anchor
+        or _OUTSIDE.match(address)
+        or (("." in file or "/" in file) and not (hashed and file.endswith(".md")))
+    ):
         return None
     return anchor if hashed else file

@@ -33,6 +33,16 @@ class Candidate:
     def damaged(self) -> bool:
         return not self.written.isdecimal()
 
+    @property
+    def is_marked(self) -> bool:
+        """The format itself calls it a heading."""
+        return self.style.startswith("heading")
+
+    @property
+    def runs_in(self) -> bool:
+        """The section's words follow on the same line, as they do in a list."""
+        return self.style.endswith("words")
+
 
 @dataclass(frozen=True, slots=True)
 class Numbering:
@@ -76,49 +86,61 @@ def find_numbering(parts: Sequence[Part], phrases: Phrases, linked: Set[str]) ->
 
 def _candidate(index: int, part: Part, paragraph: Paragraph, phrases: Phrases) -> Candidate | None:
     text = paragraph.text
-    is_heading = isinstance(part, Heading)
-    if is_heading and (given := HEADING_ID.search(text)) and given[1].isdecimal() and as_number(given[1]):
-        return Candidate(index, int(given[1]), given[1], "heading", None)
-    start = _end_of(_OPENING, text, 0)
-    number = _NUMBER.match(text, start)
-    word = None if number else phrases.forwards("section").match(plain(text[:40]), start)
-    number = _NUMBER.match(text, word.end()) if word else number
-    name = number and as_number(number[0])
-    if not number or not name or paragraph.kind == "verbatim":
-        return None
-    if (
-        any(link.start < number.end() and link.target.strip("#") == name for link in paragraph.links)
-        and not is_heading
-    ):
-        return None  # An entry in a table of contents.
-    if any(mark.style == "rule" and mark.start < number.end() for mark in paragraph.marks):
+    given = HEADING_ID.search(text) if isinstance(part, Heading) else None
+    if isinstance(part, Heading) and given and given[1].isdecimal() and as_number(given[1]):
+        return Candidate(index, int(given[1]), given[1], f"heading {part.level}", None)
+    number = _opening_number(paragraph, phrases)
+    name = as_number(number[0]) if number else None
+    if not number or not name:
         return None
     end = _end_of(_CLOSING, text, number.end())
+    if isinstance(part, Heading):
+        is_titled = number[0].isdecimal() and not re.match(r"[.:,-][0-9]", text[number.end() :])
+        style = f"heading {part.level}"
+        return Candidate(index, int(name), number[0], style, None) if end == len(text) or is_titled else None
+    if any(link.start < number.end() for link in paragraph.links[:1]):
+        return None  # An entry in a table of contents, or a link that wrapped.
     closing = text[number.end() : end]
-    if is_heading:
-        is_number = end == len(text) or (
-            number[0].isdecimal() and not re.match(r"[.:,-][0-9]", text[number.end() :])
-        )
-        return Candidate(index, int(name), number[0], "heading", None) if is_number else None
-    dress = "".join(TICKBOX.sub("", plain(text[: number.start()]) + "N" + closing).split())
-    if end == len(text) or "\n" in closing or any(at == end for at, _ in paragraph.origins):
-        bold = (isinstance(part, Line) and part.prominent) or any(
-            mark.style == "strong" for mark in paragraph.marks[:1]
-        )
-        return Candidate(
-            index, int(name), number[0], dress, end if end < len(text) else None, 1.3 if bold else 1.0
-        )
+    style = "".join(TICKBOX.sub("", plain(text[: number.start()]) + "N" + closing).split())
+    if end == len(text) or "\n" in closing or _line_starts_at(paragraph, end):
+        weight = 1.3 if _stands_out(part, paragraph) else 1.0
+        return Candidate(index, int(name), number[0], style, end if end < len(text) else None, weight)
+    is_amount = text[end].isdecimal() or (style == "N" and text[end].islower())
     if (
-        not any(map(str.isdecimal, number[0]))
-        or not closing
-        or (closing[-1] in ".:-–" and text[end].isdecimal())
+        not closing
+        or not any(map(str.isdecimal, number[0]))
+        or (is_amount and not closing.endswith((". ", ": ")))
     ):
-        return None
-    if dress == "N" and (text[end].islower() or text[end].isdecimal()):
         return None
     # The section's own first word may open with one of the marks that close a number.
     end = number.end() + len(closing.rstrip("*_"))
-    return Candidate(index, int(name), number[0], f"{dress} words", end)
+    return Candidate(
+        index, int(name), number[0], f"{style} words", end, 1.3 if _stands_out(part, paragraph) else 1.0
+    )
+
+
+def _opening_number(paragraph: Paragraph, phrases: Phrases) -> re.Match[str] | None:
+    text = paragraph.text
+    start = _end_of(_OPENING, text, 0)
+    number = _NUMBER.match(text, start)
+    if not number and (word := phrases.forwards("section").match(plain(text[:40]), start)):
+        number = _NUMBER.match(text, word.end())
+    if not number or paragraph.kind == "verbatim":
+        return None
+    return (
+        None
+        if any(mark.style == "rule" and mark.start < number.end() for mark in paragraph.marks)
+        else number
+    )
+
+
+def _line_starts_at(paragraph: Paragraph, offset: int) -> bool:
+    return any(at == offset and place.line != paragraph.place.line for at, place in paragraph.origins)
+
+
+def _stands_out(part: Part, paragraph: Paragraph) -> bool:
+    is_bold = any(mark.style == "strong" and mark.start < 2 for mark in paragraph.marks)
+    return is_bold or (isinstance(part, Line) and part.prominent)
 
 
 def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
@@ -132,9 +154,7 @@ def _page_numbers(candidates: Sequence[Candidate], written: Sequence[tuple[int, 
     for index, paragraph in written:
         if paragraph.place.page:
             pages[paragraph.place.page].append(index)
-    alone = {
-        found.index: found for found in candidates if found.body_from is None and found.style != "heading"
-    }
+    alone = {found.index: found for found in candidates if found.body_from is None and not found.is_marked}
     uses = Counter(found.number for found in candidates)
     folios: set[int] = set()
     for edge in (-1, 0):
@@ -161,7 +181,7 @@ def _weighed(
         if at is None:
             continue
         weight = found.weight
-        if found.style != "heading":
+        if not found.is_marked:
             before = " ".join(words.text[-80:] for _, words in written[max(0, at - 2) : at])
             if awaits_number(before, phrases):
                 continue
@@ -174,7 +194,7 @@ def _weighed(
 
 def _fit(alike: Sequence[Candidate], linked: Set[str]) -> float:
     numbers = {found.number for found in alike}
-    worth = 3 if alike[0].style == "heading" else 1 if alike[0].style.endswith("words") else 1.5
+    worth = 3 if alike[0].is_marked else 1 if alike[0].runs_in else 1.5
     return worth * (len(_rising(alike)) / 4 + sum(str(number) in linked for number in numbers))
 
 
@@ -187,7 +207,7 @@ def _rising(candidates: Sequence[Candidate]) -> list[Candidate]:
     tree = [nothing] * (len(ranks) + 1)
     previous = [0]  # Counted from 1, like the second of each pair in the tree.
     best = nothing
-    # Ties go to the later start, since lists in the rules come first, and otherwise to the first use of a number.
+    # Ties go to the later start, since lists in the rules come first, and then to a number's first use.
     for at, found in enumerate(candidates, start=1):
         below, rank = nothing, ranks[found.number] - 1
         while rank:
@@ -215,7 +235,7 @@ def _strays(
     chosen = {heading.index for heading in chain}
     taken = {heading.number for heading in chain}
     rest = [found for found in usual if found.index not in chosen]
-    if chain[0].style == "heading":
+    if chain[0].is_marked:
         return rest, set()
     doubles = [found for found in rest if found.number in taken]
     # Numbers used again that count up by themselves are pages, or a list.
@@ -263,7 +283,7 @@ def _gap_fillers(
             other.damaged and other.style == chain[0].style and other.written[0].isdecimal()
         )
         is_next = other.number == low + 1 and (high == low + 2 or other.body_from is None)
-        if other.style == "heading" or (fits and (is_wanted or is_next)):
+        if (other.is_marked and is_wanted) or (fits and (is_wanted or is_next)):
             gaps[after].append(other)
         elif (
             is_wanted

@@ -60,7 +60,7 @@ def outline_of(parts: Sequence[Part], phrases: Phrases) -> Outline:
     }
     wanted = {index for index in named if not linked.isdisjoint(_aliases(parts, index))}
     if not _is_numbered(numbering.headings, named, wanted, linked, parts):
-        numbers = {index: found for index, found in numbers.items() if found.style == "heading"}
+        numbers = {index: found for index, found in numbers.items() if found.is_marked}
         starts = _named_starts(parts, named, wanted, phrases) | numbers.keys()
     else:
         starts = _starts_among_numbers(parts, numbers, named, wanted, phrases)
@@ -111,12 +111,12 @@ def _is_numbered(
 ) -> bool:
     if not numbers:
         return False
-    if any(found.style == "heading" for found in numbers):
+    if any(found.is_marked for found in numbers):
         return len(numbers) >= len(wanted) or (len(numbers) > 1 and numbers[0].number == 1)
     if support := sum(str(found.number) in linked for found in numbers):
         return support >= len(wanted) or len(numbers) > len(named)
     # With no links to go by, a numbered list is not a book.
-    is_list = all(found.style.endswith("words") for found in numbers)
+    is_list = all(found.runs_in for found in numbers)
     has_links = any(name.isdecimal() for name in linked)
     return not wanted and (has_links or (not is_list and numbers[0].number <= 1))
 
@@ -277,6 +277,8 @@ class _Builder:
             return
         if flag.name == "chapter":
             self.section.chapter = flag.value
+        elif flag.name == "todo":
+            self.section.stub = True
         elif flag.name == "fixed":
             self.section.pinned = True
         else:

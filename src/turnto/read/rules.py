@@ -79,12 +79,12 @@ def _with_rules(paragraph: Paragraph) -> Paragraph:
     marks: list[Mark] = []
     position = 0
     while span := _SPAN.search(text, position):
-        style: Style = "code" if span["code"] else "rule"
+        style: Style = "code" if span["code"] or span[0].startswith("`TODO") else "rule"
         if style == "rule" and not is_rule(text, *span.span()):
             position = span.start() + 1
             continue
-        inside = span[style].strip()
-        start = text.index(inside, span.start(style))
+        inside = (span["code"] or span["rule"]).strip()
+        start = text.index(inside, span.start() + 1 + bool(span["code"]))
         end, position = start + len(inside), span.end()
         edits += [(span.start(), start, ""), (end, position, "")]
         marks.append(Mark(start, end, style))

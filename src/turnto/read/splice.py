@@ -1,12 +1,30 @@
 """Cut, join and rewrite paragraphs, keeping their marks, links and places in step."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from turnto.manuscript.text import Link, Mark, Paragraph, Place
+from turnto.manuscript.text import Block, Link, Mark, Paragraph, Place, Table
 
 Edit = tuple[int, int, str]  # Start, end, and the text that takes their place.
+
+
+def with_links(paragraph: Paragraph, links: Iterable[Link]) -> Paragraph:
+    # Not replace(), which is several times slower, and this runs for most paragraphs of a book.
+    return Paragraph(
+        paragraph.text, paragraph.place, paragraph.marks, tuple(links), paragraph.kind, paragraph.origins
+    )
+
+
+def each_paragraph(blocks: Iterable[Block], change: Callable[[Paragraph], Paragraph]) -> tuple[Block, ...]:
+    """The blocks with every paragraph changed, table cells included."""
+    changed: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Table):
+            changed.append(replace(block, rows=tuple(tuple(map(change, row)) for row in block.rows)))
+        else:
+            changed.append(change(block) if isinstance(block, Paragraph) else block)
+    return tuple(changed)
 
 
 def cut(paragraph: Paragraph, start: int, end: int | None = None) -> Paragraph:

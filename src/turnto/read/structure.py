@@ -1,22 +1,24 @@
 """The step that all formats share: from a Document to a Manuscript."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from turnto.errors import BookError
 from turnto.manuscript.answers import Answers
 from turnto.manuscript.manuscript import Manuscript, Section
-from turnto.manuscript.text import Block, Paragraph, Rules, Table, paragraphs_in
+from turnto.manuscript.text import Block, Paragraph, Rules, paragraphs_in
 from turnto.read.document import Document, Line, Part
 from turnto.read.endings import ending_of, is_stub
 from turnto.read.front_matter import names_in
-from turnto.read.language import Phrases, detect_language, languages, phrases_for
+from turnto.read.language import detect_language, languages, phrases_for
+from turnto.read.limits import SECTIONS, refuse_over
 from turnto.read.lines import paragraphs, split_at_numbers, wrap_width
 from turnto.read.linking import Linker
+from turnto.read.misread import with_numbers_settled
 from turnto.read.numbering import paragraph_of
 from turnto.read.outline import Draft, Outline, outline_of
 from turnto.read.rules import with_fences, with_typed_markup
+from turnto.read.splice import each_paragraph
 from turnto.read.wording import Wording
 
 _LANGUAGE_SAMPLE = 300  # Paragraphs.
@@ -33,32 +35,22 @@ def manuscript_of(
     outline = outline_of(parts, phrases)
     if not outline.sections:
         _make_only_section(outline, path)
+    refuse_over(SECTIONS, len(outline.sections), path, "sections")
     linker = Linker((draft.name for draft in outline.sections), outline.anchors, phrases, document)
     width = wrap_width(parts)
 
-    def finished(parts: Iterable[Block | Line], section: str | None = None) -> tuple[Block, ...]:
-        def finish(paragraph: Paragraph) -> Paragraph:
-            return linker.linked(
-                paragraph if document.rules_are_marked else with_typed_markup(paragraph), section
-            )
+    def blocks(parts: Iterable[Block | Line]) -> tuple[Block, ...]:
+        joined = paragraphs(parts, width, phrases)
+        return tuple(joined) if document.rules_are_marked else each_paragraph(joined, with_typed_markup)
 
-        return tuple(
-            finish(block)
-            if isinstance(block, Paragraph)
-            else replace(block, rows=tuple(tuple(map(finish, row)) for row in block.rows))
-            if isinstance(block, Table)
-            else block
-            for block in paragraphs(parts, width, phrases)
-        )
-
-    introduction = finished(outline.introduction)
+    introduction = linker.linked(blocks(outline.introduction), None)
     start = _start(document, answers, introduction, outline, linker, path)
     pinned = {linker.resolve(name) for name in names_in(document.front_matter, "pinned")}
     sections = tuple(
-        _section(draft, finished(draft.parts, draft.name), start, draft.name in pinned, phrases)
+        _section(draft, blocks(draft.parts), start, draft.name in pinned, linker)
         for draft in outline.sections
     )
-    return Manuscript(
+    manuscript = Manuscript(
         path,
         sections,
         start,
@@ -66,10 +58,13 @@ def manuscript_of(
         language=language,
         front_matter=document.front_matter,
         introduction=introduction,
-        appendix=finished(outline.appendix),
+        appendix=linker.linked(blocks(outline.appendix), None),
         repairs=(*document.repairs, *outline.repairs, *linker.repairs),
         answers=answers,
+        noted=_noted(sections, linker),
+        scanned=document.scanned,
     )
+    return with_numbers_settled(manuscript) if document.scanned else manuscript
 
 
 def _language(document: Document, parts: Sequence[Part], path: Path, given: str | None) -> str:
@@ -120,33 +115,49 @@ def _start(
             raise BookError(f'{path} says that it starts at "{stated}", but it has no such section.')
         return str(name)
     first = outline.sections[0].name
-    named = []
     written = list(paragraphs_in(introduction))
+    offered, announced = [], []
     for at, paragraph in enumerate(written):
+        wording = Wording(paragraph, linker.phrases)
         for link in paragraph.links:
             if link.kind == "plain" and link.target in linker.names:
-                wording = Wording(paragraph, linker.phrases)
-                # A link further up is likelier to be an example in the rules.
-                if at >= len(written) - 3 or wording.says("start", *wording.sentence_at(link.start)):
-                    named.append(link.target)
-    is_contents = len(
-        {link.target for paragraph in written for link in paragraph.links} & linker.names
-    ) == len(linker.names)
+                # Further up, a link is likelier to be an example in the rules.
+                offered += [link.target] if at >= len(written) - 3 else []
+                announced += [link.target] if wording.says("start", *wording.sentence_at(link.start)) else []
+    named = offered or announced
+    is_contents = {link.target for paragraph in written for link in paragraph.links} >= linker.names
     return first if first in named or not named or is_contents else named[0]
 
 
-def _section(draft: Draft, body: tuple[Block, ...], start: str, pinned: bool, phrases: Phrases) -> Section:
+def _section(draft: Draft, blocks: tuple[Block, ...], start: str, pinned: bool, linker: Linker) -> Section:
+    body = linker.linked(blocks, draft.name)
     written = list(paragraphs_in(body))
+    ending = draft.ending or ending_of(draft.heading, written, start, linker.phrases)
+    stub = draft.stub or is_stub(written, linker.phrases)
+    if not (ending or stub or any(paragraph.links for paragraph in written)):
+        body = linker.linked(blocks, draft.name, eager=True)
     return Section(
         draft.name,
         draft.heading,
         draft.place,
         body,
-        ending=draft.ending or ending_of(written, start, phrases),
-        stub=draft.stub or is_stub(written, phrases),
-        tickboxes=draft.tickboxes,
-        chapter=draft.chapter,
-        pinned=draft.pinned or pinned,
+        ending,
+        stub,
+        draft.tickboxes,
+        draft.chapter,
+        draft.pinned or pinned,
+    )
+
+
+def _noted(sections: Sequence[Section], linker: Linker) -> frozenset[str]:
+    if not any(link.kind == "return" for section in sections for _, link in section.links()):
+        return frozenset()
+    written = (paragraph for section in sections for paragraph in paragraphs_in(section.body))
+    return frozenset(
+        name
+        for paragraph in written
+        for name in Wording(paragraph, linker.phrases).noted()
+        if name in linker.names
     )
 
 

@@ -21,6 +21,7 @@ _BLANK = re.compile(r"(?:\?{2,}|X{2,}|x{3,}|_{2,}|TODO|TBD)(?!\w)")
 _TITLE = re.compile(r"[A-Z][a-z'’-]++(?: (?:(?:of|the|and|in|de|du|del|di|der) ){0,2}[A-Z][a-z'’-]++){1,8}")
 _TITLE_BEFORE = re.compile(rf"(?::|\bto) ({_TITLE.pattern}),? $")
 _SPLIT_NUMBER = re.compile(r" [0-9]{1,2}(?=[.,;)]|$)")
+_SHOUTED = re.compile(r"[A-Z]{2}:? *$|[0-9][^a-z]{0,3}$")  # A score, or a row of figures.
 _REACH = 80  # How far before a number its phrase can begin.
 _SENTENCE_REACH = 400
 
@@ -29,13 +30,15 @@ _SENTENCE_REACH = 400
 class Found:
     link: Link
     mends: tuple[Edit, ...] = ()  # Damage to put right.
-    doubtful: bool = False  # A link only if the rest of the book bears it out.
+    doubtful: bool = False  # A link only if the book has that section.
 
 
 class Wording:
     """A paragraph, ready to be searched. Rules and code are blanked out."""
 
-    def __init__(self, paragraph: Paragraph, phrases: Phrases) -> None:
+    def __init__(self, paragraph: Paragraph, phrases: Phrases, eager: bool = False) -> None:
+        """`eager` takes fainter signs of a link, for a section that would otherwise have none."""
+        self.eager = eager
         self.paragraph = paragraph
         self.phrases = phrases
         self.text = paragraph.text
@@ -127,16 +130,30 @@ class Wording:
 
     def _is_hinted(self, start: int, end: int, behind: str, at: int, called_section: bool) -> bool:
         backwards = self.phrases.backwards
+        closes = _CLAUSE_END.match(self.text, end) is not None
         if called_section:
-            is_page = behind[:at][::-1].lstrip().startswith(("p.", "pag", "pg", "seite", "n"))
-            return not is_page and backwards("link_to_section").match(behind, at) is not None
+            if backwards("page").match(behind.lstrip()):
+                return self.eager and closes
+            return backwards("link_to_section").match(behind, at) is not None or (self.eager and closes)
         if self.text[start - 1 : start] + self.text[end : end + 1] in ("()", "[]"):
             first, last = self.sentence_at(start)
-            offers = (
-                "?" in self.text[end:last] or self.says("choice", first, last) or end + 2 >= len(self.text)
-            )
+            offers = self.eager or "?" in self.text[end:last] or self.says("choice", first, last)
             return offers and not self.says("price", first, last)
-        return bool(_CLAUSE_END.match(self.text, end) and backwards("weak_link").match(behind, at))
+        if closes and backwards("weak_link").match(behind, at):
+            return True
+        if backwards("score").match(behind, at) or not self.text[:start].strip():
+            return False
+        is_bold = any(
+            mark.style == "strong" and start - 2 < mark.start <= start < mark.end < end + 3
+            for mark in self.paragraph.marks
+        )
+        ends_line = self.text[end : end + 1] in ("", "\n")
+        if is_bold and closes and self.text[end : end + 1] not in (",", ":"):
+            return self.eager or ends_line or self.says("choice", self.sentence_at(start)[0], start)
+        return self.eager and (
+            (ends_line and not _SHOUTED.search(self.text, max(0, start - 12), start))
+            or (closes and backwards("faint_link").match(behind, at) is not None)
+        )
 
     def _follows_link(self, last_end: int, start: int) -> bool:
         between = self.plain[last_end:start].lstrip() if start - last_end < 20 else ""
@@ -187,6 +204,14 @@ class Wording:
         return any(
             mark.style == "emphasis" and mark.start <= offset < mark.end for mark in self.paragraph.marks
         )
+
+    def noted(self) -> Iterator[str]:
+        """The numbers that the reader is told to write down."""
+        for number in re.finditer("[0-9]+", self.text):
+            if self.phrases.backwards("note").match(
+                self.plain[max(0, number.start() - _REACH) : number.start()].rstrip()[::-1]
+            ):
+                yield number[0]
 
     def unnumbered(self) -> Iterator[Link]:
         """Links that print no number: computed ones, ways back, and those left blank."""
