@@ -42,7 +42,7 @@ def no_win(manuscript: Manuscript, graph: Graph) -> Iterator[Finding]:
     unsure = [name for name in stops if "lose" not in graph.endings.get(name, ())]
     # By custom the last section is the victory.
     likely = sorted(
-        reversed(unsure), key=lambda name: name != manuscript.sections[-1].name and name not in graph.endings
+        unsure[::-1], key=lambda name: name != manuscript.sections[-1].name and name not in graph.endings
     )[:5]
     message = "No section reads as a win, so nothing can be proved about who can win. "
     if likely:

@@ -25,7 +25,13 @@ def ending_of(
     links = [link for paragraph in paragraphs for link in paragraph.links]
     if any(link.target != start and link.kind != "elsewhere" for link in links):
         return None
-    sentences = list(_statements(paragraphs, phrases))
+    # Credits and afterwords follow THE END.
+    marks = (
+        at
+        for at, paragraph in enumerate(paragraphs)
+        if len(paragraph.text) < 30 and _is_the_end(paragraph.text, phrases)
+    )
+    sentences = list(_statements(paragraphs[: max(marks, default=len(paragraphs)) + 1], phrases))
     kinds = {
         kind
         for kind in _KINDS

@@ -1,7 +1,7 @@
 """Give each paragraph its links: the format's own, resolved to sections, and those found in the words."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from turnto.manuscript.manuscript import Repair
@@ -9,22 +9,38 @@ from turnto.manuscript.text import Block, Link, Paragraph, Table
 from turnto.read.damage import as_number
 from turnto.read.document import Document
 from turnto.read.language import Phrases, plain
-from turnto.read.outline import slug
+from turnto.read.names import slug
+from turnto.read.numbered_links import BRACKETED, Book, Found, numbered_links
+from turnto.read.numbering import paragraph_of
+from turnto.read.outline import Outline
 from turnto.read.splice import Rewrite, with_links
-from turnto.read.wording import Found, Wording, awaits_number
+from turnto.read.unnumbered_links import blank_links, named_links, worked_out_links
+from turnto.read.wording import Wording, awaits_number
 
 
 class Linker:
-    def __init__(
-        self, names: Iterable[str], anchors: Mapping[str, str | None], phrases: Phrases, document: Document
-    ) -> None:
-        self.names = set(names)
-        self.anchors = anchors
-        self.slugs = {slug(anchor): name for anchor, name in reversed(list(anchors.items()))}
+    def __init__(self, outline: Outline, phrases: Phrases, document: Document) -> None:
+        self.names = {draft.name for draft in outline.sections}
+        self.anchors = outline.anchors
+        self.slugs = {slug(anchor): name for anchor, name in reversed(self.anchors.items()) if name is None}
+        self.slugs |= {slug(anchor): name for anchor, name in reversed(self.anchors.items()) if name}
+        self.slugs |= {name: name for name in self.names}
         self.phrases = phrases
         self.document = document
-        self.reads_words = not document.links_are_marked and any(name.isdecimal() for name in self.names)
         self.repairs: list[Repair] = []
+        numbers = 0 if document.links_are_marked else sum(map(str.isdecimal, self.names))
+        written = [
+            words for draft in outline.sections for part in draft.parts if (words := paragraph_of(part))
+        ]
+        brackets = len(BRACKETED.findall("\n".join(words.text for words in written)))
+        self.book = Book(self.names, document.scanned, links_in_brackets=brackets >= max(10, numbers))
+        self.labels = {
+            words.text[:8].partition(" ")[0].rstrip(".:") for words in written if words.text.startswith("XX")
+        }
+        self.reads_numbers = numbers > 0
+        self.has_names = not document.links_are_marked and numbers < len(self.names)
+        # An author who marks links marks them all, so names in the words are looked for only as a last resort.
+        self.reads_names = self.has_names and not any(words.links or "](#" in words.text for words in written)
 
     def resolve(self, target: str) -> str | None:
         """The section that an anchor stands for; None if it lies in the introduction or the appendix."""
@@ -49,7 +65,7 @@ class Linker:
 
     def _table(self, table: Table, section: str | None) -> Table:
         """Under a head such as "Turn to", a bare number is a link."""
-        head = table.rows[0] if table.rows and self.reads_words else ()
+        head = table.rows[0] if table.rows and self.reads_numbers else ()
         columns = {
             at
             for at, cell in enumerate(head)
@@ -78,21 +94,17 @@ class Linker:
     def _paragraph(self, paragraph: Paragraph, section: str | None, eager: bool) -> Paragraph:
         marked = self._marked(paragraph)
         found: list[Found] = []
-        if self.reads_words and paragraph.kind != "verbatim":
-            wording = Wording(paragraph, self.phrases, eager)
-            found = [
-                each
-                for each in wording.numbered(self.names, self.document.scanned)
-                if not each.doubtful or (each.link.target in self.names and each.link.target != section)
-            ]
-            marked, found = _narrowed(marked, found)
-            if unnumbered := list(wording.unnumbered()):
-                taken = sorted([*marked, *(each.link for each in found)], key=_start)
-                for link in sorted(unnumbered, key=_start):
-                    if _overlapping(taken, link) is None and (
-                        not found or found[-1].link.end <= link.start or found[-1].link.target
-                    ):
-                        found.append(Found(link))
+        if not self.document.links_are_marked and paragraph.kind != "verbatim":
+            wording = Wording(paragraph, self.phrases)
+            if self.reads_numbers:
+                numbered = numbered_links(wording, self.book, eager)
+                marked, found = _narrowed(
+                    marked, [each for each in numbered if not each.doubtful or each.link.target != section]
+                )
+            for links in self._unnumbered(wording, eager):
+                if links:
+                    taken = sorted([*marked, *(each.link for each in found)], key=_start)
+                    found += [Found(link) for link in _apart(links) if _overlapping(taken, link) is None]
         if not found and not paragraph.links:
             return paragraph
         paragraph = with_links(paragraph, sorted([*marked, *(each.link for each in found)], key=_start))
@@ -100,6 +112,13 @@ class Linker:
         for start, end, words in mends:
             self.repairs.append(Repair(paragraph.text[start:end], words, paragraph.place_of(start), section))
         return Rewrite(paragraph, mends).result() if mends else paragraph
+
+    def _unnumbered(self, wording: Wording, eager: bool) -> Iterator[list[Link]]:
+        if self.reads_numbers:
+            yield list(blank_links(wording, self.labels))
+            yield list(worked_out_links(wording))
+        if self.reads_names or (self.has_names and eager):
+            yield list(named_links(wording, self.slugs))
 
     def _marked(self, paragraph: Paragraph) -> list[Link]:
         marked = []
@@ -128,6 +147,14 @@ def _narrowed(marked: list[Link], found: Sequence[Found]) -> tuple[list[Link], l
         kind = "later" if link.kind == "later" else marked[at].kind
         marked[at] = replace(marked[at], start=link.start, end=link.end, kind=kind)
     return marked, rest
+
+
+def _apart(links: Iterable[Link]) -> Iterator[Link]:
+    done = 0
+    for link in links:
+        if link.start >= done:
+            done = link.end
+            yield link
 
 
 def _overlapping(links: Sequence[Link], link: Link) -> int | None:

@@ -10,10 +10,9 @@ from turnto.manuscript.text import Paragraph
 from turnto.read.damage import as_number
 from turnto.read.document import Heading, Line, Part
 from turnto.read.language import Phrases, plain
+from turnto.read.names import HEADING_ID, TICKBOX
 from turnto.read.wording import awaits_number
 
-TICKBOX = re.compile(r"[☐□❑❏▢◻⬜]|\[ ?\]")
-HEADING_ID = re.compile(r"\{#([^{}]++)\}\s*+$")
 _OPENING = re.compile(r"[\s*_=~\-–—\[(<{•#§]{0,12}+")
 _NUMBER = re.compile(r"[0-9lIOSB|][0-9lIOoSB|]{0,5}+(?![^\W_])")
 _CLOSING = re.compile(rf"(?:{TICKBOX.pattern}|[\s*_=~\-–—\])>}}•.:]){{0,40}}+")
@@ -75,6 +74,15 @@ def find_numbering(parts: Sequence[Part], phrases: Phrases, linked: Set[str]) ->
         return Numbering((), frozenset(folios))
     usual = max(styles.values(), key=lambda alike: _fit(alike, linked))
     chain = _rising(usual)
+    # What is numbered after "Appendix" or "Solutions" is no section.
+    matter = phrases.forwards("matter")
+    after = (
+        index
+        for index, words in written
+        if index > chain[-1].index and matter.fullmatch(plain(words.text[:100]))
+    )
+    end = next(after, len(parts))
+    usual, candidates = ([found for found in each if found.index < end] for each in (usual, candidates))
     strays, more_folios = _strays(usual, chain, linked)
     taken = {heading.number for heading in (*chain, *strays)}
     others = [other for other in candidates if other.number not in taken and other.index not in more_folios]
@@ -125,7 +133,11 @@ def _opening_number(paragraph: Paragraph, phrases: Phrases) -> re.Match[str] | N
     number = _NUMBER.match(text, start)
     if not number and (word := phrases.forwards("section").match(plain(text[:40]), start)):
         number = _NUMBER.match(text, word.end())
-    if not number or paragraph.kind == "verbatim":
+    if (
+        not number
+        or paragraph.kind == "verbatim"
+        or (text[:start] in ("-", "–") and number.end() == len(text))
+    ):
         return None
     return (
         None

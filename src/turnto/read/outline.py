@@ -1,20 +1,23 @@
-"""Divide a document into its introduction, its sections and its appendix."""
+"""Deal a document's parts out to its introduction, its sections and its appendix."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from turnto.manuscript.manuscript import EndingKind, Repair
-from turnto.manuscript.text import Block, Paragraph, Place, Rules, Table, paragraphs_in
-from turnto.read.damage import as_number
+from turnto.manuscript.text import Block, Place
 from turnto.read.document import Anchor, AppendixStart, Flag, Heading, Line, Part, SectionStart
 from turnto.read.language import Phrases, plain
-from turnto.read.numbering import HEADING_ID, TICKBOX, Candidate, find_numbering, paragraph_of
+from turnto.read.names import HEADING_ID, TICKBOX, name_and_words
+from turnto.read.names import slug as slug
+from turnto.read.numbered_links import plainly_linked
+from turnto.read.numbering import paragraph_of
 from turnto.read.splice import cut
+from turnto.read.starts import Starts, find_starts, is_matter, usual_level
 from turnto.read.wording import Wording
 
 _CHAPTER_NUMBER = re.compile(r"(?:[0-9]+|[IVX]+|[A-Z][A-Za-z]+)(?:$|\s*[:.–—-])")
+_LONGEST_TITLE = 60
 
 
 @dataclass(slots=True)
@@ -44,191 +47,45 @@ class Outline:
     repairs: list[Repair] = field(default_factory=list)
 
 
-def slug(heading: str) -> str:
-    """As GitHub makes one, but for runs of hyphens: "The Old Gate" is the-old-gate."""
-    return "-".join(re.sub(r"[^\w\s-]", "", heading.lower()).replace("-", " ").split())
-
-
 def outline_of(parts: Sequence[Part], phrases: Phrases) -> Outline:
-    if any(isinstance(part, SectionStart) for part in parts):
-        return _Builder(parts, phrases).build()
-    linked = _linked(parts, phrases)
-    numbering = find_numbering(parts, phrases, linked)
-    numbers = {found.index: found for found in numbering.headings}
-    named = {
-        index: part for index, part in enumerate(parts) if isinstance(part, Heading) and index not in numbers
-    }
-    wanted = {index for index in named if not linked.isdisjoint(_aliases(parts, index))}
-    if not _is_numbered(numbering.headings, named, wanted, linked, parts):
-        numbers = {index: found for index, found in numbers.items() if found.is_marked}
-        starts = _named_starts(parts, named, wanted, phrases) | numbers.keys()
-    else:
-        starts = _starts_among_numbers(parts, numbers, named, wanted, phrases)
-    return _Builder(parts, phrases, numbers, starts, numbering.page_numbers).build()
+    is_declared = any(isinstance(part, SectionStart) for part in parts)
+    return _Dealer(parts, phrases, Starts() if is_declared else find_starts(parts, phrases)).deal()
 
 
-def _linked(parts: Sequence[Part], phrases: Phrases) -> set[str]:
-    """A first look at where links lead, before lines are joined or sections known."""
-    linked: set[str] = set()
-    texts = []
-    for part in parts:
-        for paragraph in paragraphs_in((part,)) if isinstance(part, Table) else (paragraph_of(part),):
-            if paragraph:
-                texts.append(paragraph.text)
-                if paragraph.links:
-                    linked.update(as_number(link.target) or slug(link.target) for link in paragraph.links)
-        if isinstance(part, Rules):
-            texts.append(part.source)
-    text = " ".join(texts)
-    linked.update(slug(name) for name in re.findall(r"(?:goto|visit)\(\s*+[\"'“‘]?([^\"'”’()]{1,80})", text))
-    return linked | Wording(Paragraph(text), phrases).plainly_linked()
-
-
-def _aliases(parts: Sequence[Part], index: int) -> list[str]:
-    """What a link may call the heading at `index`."""
-    heading = parts[index]
-    assert isinstance(heading, Heading)
-    name, words = _name_and_words(heading.paragraph.text)
-    aliases = [slug(name), slug(words)]
-    while index and isinstance(anchor := parts[index - 1], Anchor):
-        aliases.append(slug(anchor.name))
-        index -= 1
-    return aliases
-
-
-def _name_and_words(heading: str) -> tuple[str, str]:
-    given = HEADING_ID.search(heading)
-    words = " ".join(TICKBOX.sub("", heading[: given.start()] if given else heading).split())
-    return (given[1].strip() if given else slug(re.sub(r"\bTODO\b", "", words)) or words), words
-
-
-def _is_numbered(
-    numbers: Sequence[Candidate],
-    named: dict[int, Heading],
-    wanted: Set[int],
-    linked: Set[str],
-    parts: Sequence[Part],
-) -> bool:
-    if not numbers:
-        return False
-    if any(found.is_marked for found in numbers):
-        return len(numbers) >= len(wanted) or (len(numbers) > 1 and numbers[0].number == 1)
-    if support := sum(str(found.number) in linked for found in numbers):
-        return support >= len(wanted) or len(numbers) > len(named)
-    # With no links to go by, a numbered list is not a book.
-    is_list = all(found.runs_in for found in numbers)
-    has_links = any(name.isdecimal() for name in linked)
-    return not wanted and (has_links or (not is_list and numbers[0].number <= 1))
-
-
-def _has_way_on(parts: Sequence[Part], index: int, phrases: Phrases) -> bool:
-    """Whether what stands under this heading holds a link or a rule."""
-    end = next((at for at in range(index + 1, len(parts)) if isinstance(parts[at], Heading)), len(parts))
-    below = parts[index + 1 : end]
-    has_rule = any(
-        isinstance(part, Rules)
-        or ((words := paragraph_of(part)) and any(mark.style == "rule" for mark in words.marks))
-        for part in below
-    )
-    return has_rule or bool(_linked(below, phrases))
-
-
-def _is_matter(heading: str, phrases: Phrases) -> bool:
-    return phrases.forwards("matter").fullmatch(plain(_name_and_words(heading)[1]).rstrip(":")) is not None
-
-
-def _has_body(parts: Sequence[Part], index: int) -> bool:
-    following = (parts[at] for at in range(index + 1, len(parts)) if not isinstance(parts[at], Anchor))
-    return not isinstance(next(following, None), Heading | None)
-
-
-def _named_starts(
-    parts: Sequence[Part], named: dict[int, Heading], wanted: Set[int], phrases: Phrases
-) -> set[int]:
-    if not named:
-        return set()
-    levels = Counter(named[index].level for index in wanted or named)
-    level = max(levels, key=lambda level: (levels[level], level))
-    starts = [
-        index
-        for index, heading in named.items()
-        if heading.level == level or (index in wanted and _has_body(parts, index))
-    ]
-    if len(named) == 1 and level == 1 and not _has_way_on(parts, starts[0], phrases):
-        return set()  # Only a title.
-    for edge in (0, -1):
-        while len(starts) > 1 and _is_matter(named[starts[edge]].paragraph.text, phrases):
-            if starts[edge] in wanted and _has_way_on(parts, starts[edge], phrases):
-                break
-            if edge == 0 and _linked(parts[starts[0] : starts[1]], phrases):
-                break
-            starts.pop(edge)
-    return set(starts)
-
-
-def _starts_among_numbers(
-    parts: Sequence[Part],
-    numbers: dict[int, Candidate],
-    named: dict[int, Heading],
-    wanted: Set[int],
-    phrases: Phrases,
-) -> set[int]:
-    levels = Counter(part.level for index in numbers if isinstance(part := parts[index], Heading))
-    level = max(levels, key=levels.__getitem__, default=None)
-    first, last = min(numbers), max(numbers)
-    starts = set(numbers)
-    for index, heading in named.items():
-        if index < first or not _has_body(parts, index) or _is_matter(heading.paragraph.text, phrases):
-            continue
-        if heading.level == level:
-            is_section = index in wanted or index < last or _has_way_on(parts, index, phrases)
-        else:
-            is_section = index in wanted and level is not None and heading.level > level
-        if is_section:
-            starts.add(index)
-    return starts
-
-
-class _Builder:
-    """Deals the parts out, once it is known which of them start sections."""
-
-    def __init__(
-        self,
-        parts: Sequence[Part],
-        phrases: Phrases,
-        numbers: dict[int, Candidate] | None = None,
-        starts: Set[int] = frozenset(),
-        page_numbers: Set[int] = frozenset(),
-    ) -> None:
+class _Dealer:
+    def __init__(self, parts: Sequence[Part], phrases: Phrases, starts: Starts) -> None:
         self.parts = parts
         self.phrases = phrases
-        self.numbers = numbers or {}
         self.starts = starts
-        self.page_numbers = page_numbers
-        self.first, self.last = min(starts, default=len(parts)), max(starts, default=len(parts))
-        levels = Counter(part.level for index in starts if isinstance(part := parts[index], Heading))
-        self.level = max(levels, key=levels.__getitem__, default=None)
+        self.first, self.last = (
+            min(starts.indexes, default=len(parts)),
+            max(starts.indexes, default=len(parts)),
+        )
+        self.last_link = self._last_link()
+        self.level = usual_level(parts, starts.indexes)
         self.outline = Outline()
         self.into = self.outline.introduction
+        self.is_blank = True  # Nothing is written yet in `into`.
+        self.page: int | None = None
         self.section: Draft | None = None
         self.chapter: str | None = None
         self.waiting: list[str] = []  # Anchors for whatever comes next.
         self.preamble: list[Block | Line] = []  # Between a chapter's heading and its first section.
 
-    def build(self) -> Outline:
+    def deal(self) -> Outline:
         for index, part in enumerate(self.parts):
-            if index in self.page_numbers:
+            if index in self.starts.page_numbers:
                 continue
-            if index in self.starts:
+            if index in self.starts.indexes:
                 self._start(index, part)
             elif isinstance(part, Anchor):
                 self.waiting.append(part.name)
             elif isinstance(part, SectionStart):
                 heading = " ".join(TICKBOX.sub("", part.heading).split())
                 draft = Draft(part.name, heading, part.place, [], part.chapter, part.ending, part.stub)
-                self._open(draft, len(TICKBOX.findall(part.heading)))
+                self._open(draft, part.heading)
             elif isinstance(part, AppendixStart):
-                self.section, self.into = None, self.outline.appendix
+                self._open_appendix()
             elif isinstance(part, Flag):
                 self._flag(part)
             elif isinstance(part, Heading):
@@ -238,38 +95,53 @@ class _Builder:
         self._settle_anchors()
         return self.outline
 
+    def _last_link(self) -> int:
+        """The index of the last part, in or after the last section, that leads anywhere."""
+        for index in range(len(self.parts) - 1, self.last, -1):
+            words = paragraph_of(self.parts[index])
+            if words and (words.links or any(plainly_linked(Wording(words, self.phrases)))):
+                return index
+        return self.last
+
     def _start(self, index: int, part: Part) -> None:
         paragraph = paragraph_of(part)
         assert paragraph
-        number = self.numbers.get(index)
+        number = self.starts.numbers.get(index)
         written = paragraph.text[: number.body_from if number else None]
-        name, words = _name_and_words(written)
-        if isinstance(part, Heading):
+        name, words = name_and_words(written)
+        if isinstance(part, Heading) or not number:
             self.waiting += [name, words]
         if number:
             name = str(number.number)
             if number.damaged:
                 self.outline.repairs.append(Repair(number.written, name, paragraph.place, name))
                 words = words.replace(number.written, name, 1)
-        draft = Draft(name, words, paragraph.place, self.preamble, self.chapter, stub="TODO" in words)
+        self._open(
+            Draft(name, words, paragraph.place, self.preamble, self.chapter, stub="TODO" in words), written
+        )
         self.preamble = []
-        self._open(draft, len(TICKBOX.findall(written)))
         if number and number.body_from is not None:
             rest = replace(cut(paragraph, number.body_from), kind="prose")
             self.into.append(Line(rest) if isinstance(part, Line) else rest)
+            self.is_blank = False
 
-    def _open(self, draft: Draft, tickboxes: int) -> None:
-        draft.tickboxes = tickboxes
+    def _open(self, draft: Draft, heading: str) -> None:
+        draft.tickboxes = len(TICKBOX.findall(heading))
         self.outline.sections.append(draft)
-        self.section, self.into = draft, draft.parts
-        self._settle_anchors()
+        self.section, self.into, self.is_blank, self.page = draft, draft.parts, True, draft.place.page
+        for anchor in self.waiting:
+            if self.outline.anchors.get(anchor) is None:
+                self.outline.anchors[anchor] = draft.name
+        self.waiting = []
+
+    def _open_appendix(self) -> None:
+        self.section, self.into = None, self.outline.appendix
 
     def _settle_anchors(self) -> None:
+        """Those on a chapter's heading wait for its first section."""
         if self.into is not self.preamble:
             for anchor in self.waiting:
-                name = self.section.name if self.section else None
-                if self.outline.anchors.get(anchor) is None:
-                    self.outline.anchors[anchor] = name
+                self.outline.anchors.setdefault(anchor, self.section.name if self.section else None)
             self.waiting = []
 
     def _flag(self, flag: Flag) -> None:
@@ -285,64 +157,75 @@ class _Builder:
             self.section.ending = "lose" if flag.name == "death" else self.section.ending or "win"
 
     def _heading(self, index: int, heading: Heading) -> None:
-        name, words = _name_and_words(heading.paragraph.text)
+        name, words = name_and_words(heading.paragraph.text)
         self.waiting += [name, words]
-        is_higher = self.level is not None and heading.level < self.level
-        is_first = not self.outline.title and not any(map(_is_written, self.outline.introduction))
-        if (
-            not self.outline.sections
-            and is_first
-            and not _is_matter(words, self.phrases)
-            and not self._is_chapter(words)
-        ):
-            self.outline.title = words
+        outline, level = self.outline, self.level
+        is_first = self.into is outline.introduction and self.is_blank and not outline.title
+        if is_first and not is_matter(words, self.phrases) and not self._is_chapter(words):
+            outline.title = words
             self._settle_anchors()
-        elif index > self.last and self.section and (self.level is None or heading.level <= self.level):
-            self.section, self.into = None, self.outline.appendix
-            self._subheading(heading)
-        elif index < self.last and (is_higher or self.level is None) and self._leads_to_section(index, words):
+        elif (
+            index < self.last
+            and (level is None or heading.level < level)
+            and self._opens_chapter(index, words)
+        ):
             self.chapter, self.into = words, self.preamble
         else:
-            self._subheading(heading)
+            if index > self.last and (
+                heading.level <= level if level else self._opens_appendix(index, words)
+            ):
+                self._open_appendix()
+            given = HEADING_ID.search(heading.paragraph.text)
+            self._add(replace(cut(heading.paragraph, 0, given.start() if given else None), kind="heading"))
 
-    def _leads_to_section(self, index: int, words: str) -> bool:
+    def _opens_chapter(self, index: int, words: str) -> bool:
         if index > self.first and self.level is not None:
             return True
-        following = next(at for at in range(index + 1, len(self.parts)) if _is_written(self.parts[at]))
-        return following in self.starts and not _is_matter(words, self.phrases)
+        return (
+            self._is_just_before_section(index)
+            and not is_matter(words, self.phrases)
+            and not self._is_the_end(words)
+        )
+
+    def _opens_appendix(self, index: int, words: str, stands_out: bool = True) -> bool:
+        if self.is_blank or self._is_the_end(words):
+            return False
+        return is_matter(words, self.phrases) or (stands_out and index > self.last_link)
 
     def _is_chapter(self, words: str) -> bool:
-        found = len(words) < 60 and self.phrases.forwards("chapter").match(plain(words))
+        found = self.phrases.forwards("chapter").match(plain(words))
         return bool(found and _CHAPTER_NUMBER.match(words, found.end()))
 
-    def _subheading(self, heading: Heading) -> None:
-        given = HEADING_ID.search(heading.paragraph.text)
-        self._settle_anchors()
-        self.into.append(replace(cut(heading.paragraph, 0, given.start() if given else None), kind="heading"))
+    def _is_the_end(self, words: str) -> bool:
+        return any(
+            self.phrases.forwards(name).match(plain(words)) for name in ("the_end", "epilogue", "win", "lose")
+        )
 
     def _block(self, index: int, block: Block | Line) -> None:
         paragraph = paragraph_of(block)
-        if paragraph and 0 < len(paragraph.text) < 60 and self.starts and not paragraph.links:
-            # Formats without styles have only their words to show a chapter or an appendix.
-            if index < self.last and self._is_chapter(paragraph.text) and self._leads_straight_on(index):
+        if paragraph and not paragraph.text and not paragraph.links:
+            self.into.append(block)
+            return
+        if paragraph and len(paragraph.text) < _LONGEST_TITLE and not paragraph.links:
+            # Formats without styles have only words and looks to show a chapter or an appendix.
+            if index < self.last and self._is_chapter(paragraph.text) and self._is_just_before_section(index):
                 self.chapter = paragraph.text
                 return
-            if (
-                index > self.last
-                and any(map(_is_written, self.into))
-                and _is_matter(paragraph.text, self.phrases)
-            ):
-                self.section, self.into = None, self.outline.appendix
-        if self.waiting and _is_written(block):
+            heads_page = isinstance(block, Line) and block.prominent and paragraph.place.page != self.page
+            if index > self.last and self.section and self._opens_appendix(index, paragraph.text, heads_page):
+                self._open_appendix()
+        self.page = paragraph.place.page if paragraph else self.page
+        self._add(block)
+
+    def _add(self, block: Block | Line) -> None:
+        if self.waiting:
             self._settle_anchors()
         self.into.append(block)
+        self.is_blank = False
 
-    def _leads_straight_on(self, index: int) -> bool:
-        return (
-            next(at for at in range(index + 1, len(self.parts)) if _is_written(self.parts[at])) in self.starts
-        )
-
-
-def _is_written(part: Part) -> bool:
-    paragraph = paragraph_of(part)
-    return bool(paragraph.text) if paragraph else not isinstance(part, Anchor | Flag)
+    def _is_just_before_section(self, index: int) -> bool:
+        for at in range(index + 1, len(self.parts)):
+            words = paragraph_of(self.parts[at])
+            if not isinstance(self.parts[at], Anchor) and (words is None or words.text):
+                return at in self.starts.indexes
+        return False

@@ -19,6 +19,7 @@ from turnto.read.numbering import paragraph_of
 from turnto.read.outline import Draft, Outline, outline_of
 from turnto.read.rules import with_fences, with_typed_markup
 from turnto.read.splice import each_paragraph
+from turnto.read.unnumbered_links import noted_numbers
 from turnto.read.wording import Wording
 
 _LANGUAGE_SAMPLE = 300  # Paragraphs.
@@ -36,7 +37,7 @@ def manuscript_of(
     if not outline.sections:
         _make_only_section(outline, path)
     refuse_over(SECTIONS, len(outline.sections), path, "sections")
-    linker = Linker((draft.name for draft in outline.sections), outline.anchors, phrases, document)
+    linker = Linker(outline, phrases, document)
     width = wrap_width(parts)
 
     def blocks(parts: Iterable[Block | Line]) -> tuple[Block, ...]:
@@ -44,11 +45,14 @@ def manuscript_of(
         return tuple(joined) if document.rules_are_marked else each_paragraph(joined, with_typed_markup)
 
     introduction = linker.linked(blocks(outline.introduction), None)
-    start = _start(document, answers, introduction, outline, linker, path)
+    bodies = [linker.linked(blocks(draft.parts), draft.name) for draft in outline.sections]
+    start = _stated_start(document, answers, linker, path) or _offered_start(
+        introduction, bodies, outline.sections[0].name, linker
+    )
     pinned = {linker.resolve(name) for name in names_in(document.front_matter, "pinned")}
     sections = tuple(
-        _section(draft, blocks(draft.parts), start, draft.name in pinned, linker)
-        for draft in outline.sections
+        _section(draft, body, start, draft.name in pinned, linker)
+        for draft, body in zip(outline.sections, bodies, strict=True)
     )
     manuscript = Manuscript(
         path,
@@ -100,42 +104,49 @@ def _make_only_section(outline: Outline, path: Path) -> None:
     del blocks[rules[-1] :]
 
 
-def _start(
-    document: Document,
-    answers: Answers,
-    introduction: tuple[Block, ...],
-    outline: Outline,
-    linker: Linker,
-    path: Path,
-) -> str:
+def _stated_start(document: Document, answers: Answers, linker: Linker, path: Path) -> str | None:
     if answers.start and (answered := linker.resolve(answers.start)) in linker.names:
-        return str(answered)
-    if stated := str(document.front_matter.get("start") or ""):
-        if (name := linker.resolve(stated)) not in linker.names:
-            raise BookError(f'{path} says that it starts at "{stated}", but it has no such section.')
-        return str(name)
-    first = outline.sections[0].name
+        return answered
+    stated = str(document.front_matter.get("start") or "")
+    if stated and linker.resolve(stated) not in linker.names:
+        raise BookError(f'{path} says that it starts at "{stated}", but it has no such section.')
+    return linker.resolve(stated)
+
+
+def _offered_start(
+    introduction: tuple[Block, ...], bodies: Sequence[tuple[Block, ...]], first: str, linker: Linker
+) -> str:
+    """Where the introduction sends the reader, or else the first section."""
     written = list(paragraphs_in(introduction))
-    offered, announced = [], []
+    if {link.target for paragraph in written for link in paragraph.links} >= linker.names:
+        return first  # A table of contents.
+    entered = {
+        link.target for body in bodies for paragraph in paragraphs_in(body) for link in paragraph.links
+    }
+    closing, announced = [], []
     for at, paragraph in enumerate(written):
         wording = Wording(paragraph, linker.phrases)
         for link in paragraph.links:
-            if link.kind == "plain" and link.target in linker.names:
-                # Further up, a link is likelier to be an example in the rules.
-                offered += [link.target] if at >= len(written) - 3 else []
-                announced += [link.target] if wording.says("start", *wording.sentence_at(link.start)) else []
-    named = offered or announced
-    is_contents = {link.target for paragraph in written for link in paragraph.links} >= linker.names
-    return first if first in named or not named or is_contents else named[0]
+            if link.kind != "plain" or link.target not in linker.names:
+                continue
+            start, end = wording.sentence_at(link.start)
+            # Further up, or on a condition, a link is likelier to be one of the rules.
+            if at >= len(written) - 3 and not (
+                link.target in entered and wording.follows("condition", start)
+            ):
+                closing.append(link.target)
+            elif wording.says("start", start, end) and not wording.follows("condition", start):
+                announced.append(link.target)
+    offered = closing or announced
+    return first if first in offered or not offered else offered[0]
 
 
-def _section(draft: Draft, blocks: tuple[Block, ...], start: str, pinned: bool, linker: Linker) -> Section:
-    body = linker.linked(blocks, draft.name)
+def _section(draft: Draft, body: tuple[Block, ...], start: str, pinned: bool, linker: Linker) -> Section:
     written = list(paragraphs_in(body))
     ending = draft.ending or ending_of(draft.heading, written, start, linker.phrases)
     stub = draft.stub or is_stub(written, linker.phrases)
     if not (ending or stub or any(paragraph.links for paragraph in written)):
-        body = linker.linked(blocks, draft.name, eager=True)
+        body = linker.linked(body, draft.name, eager=True)
     return Section(
         draft.name,
         draft.heading,
@@ -156,7 +167,7 @@ def _noted(sections: Sequence[Section], linker: Linker) -> frozenset[str]:
     return frozenset(
         name
         for paragraph in written
-        for name in Wording(paragraph, linker.phrases).noted()
+        for name in noted_numbers(Wording(paragraph, linker.phrases))
         if name in linker.names
     )
 

@@ -1,0 +1,204 @@
+"""Tell the numbers that are links from all the other numbers in a paragraph."""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from turnto.manuscript.text import Link, LinkKind
+from turnto.read.damage import as_number, shape
+from turnto.read.splice import Edit
+from turnto.read.wording import CLAUSE_END, REACH, Lead, Wording
+
+# A number, or letters that OCR may have made of one. The leading class lets the search skip along quickly.
+_NUMBER = re.compile(r"[0-9lIOSB](?:(?<=[0-9])|(?<!\w.)(?=[lIOSB]{0,2}(?:[0-9]|[.,;)]|$)))[0-9lIOoSB]*+")
+_PART_OF_MORE = re.compile(r"[.,:/][0-9]|[-–][0-9]|d[0-9]|(?:st|nd|rd|th|er|ème|e|s|h|m)\b|['’]s\b|-[a-z]{3}")
+_SPLIT_NUMBER = re.compile(r" [0-9]{1,2}(?=[.,;)]|$)")
+_REST_OF_LIST = re.compile(r"[0-9]++(?:, [0-9]++){0,8},? \w{1,6} [0-9]++(?:[.;)]|$)")
+_TITLE = re.compile(r"[A-Z][a-z'’-]++(?: (?:(?:of|the|and|in|de|du|del|di|der) ){0,2}[A-Z][a-z'’-]++){1,8}")
+_TITLE_BEFORE = re.compile(rf"(?::|\bto) ({_TITLE.pattern}),? $")
+_NAME_BEFORE = re.compile(r"[A-Z][\w'’-]*+ ?.$")  # "a Lantern (2)"
+_FIGURES_BEFORE = re.compile(r"[A-Z]{2}:? *$|[0-9][^a-z]{0,3}$")  # A score, or a row of them.
+BRACKETED = re.compile(r"[(\[{][0-9]{1,6}+[)\]};]")
+
+
+@dataclass(frozen=True, slots=True)
+class Book:
+    """What is known of the whole book."""
+
+    sections: Container[str]
+    scanned: bool = False
+    links_in_brackets: bool = False  # Its habit is "Do you wade in (5) or go back (1)?"
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    link: Link
+    mends: tuple[Edit, ...] = ()  # Damage to put right.
+    doubtful: bool = False  # No phrase vouches for it, only the book having a section of that number.
+
+
+def plainly_linked(wording: Wording) -> Iterator[str]:
+    """The numbers that follow a link's phrase: quick, and not exact."""
+    for number in _NUMBER.finditer(wording.text):
+        if wording.before(number.start()).is_link and (target := as_number(number[0])):
+            yield target
+
+
+def numbered_links(wording: Wording, book: Book, eager: bool = False) -> Iterator[Found]:
+    """`eager` takes fainter signs of a link, for a section that would otherwise have none."""
+    last_end = None
+    text = wording.text
+    for number in _NUMBER.finditer(text):
+        start, end = number.span()
+        if (last_end and start < last_end) or _PART_OF_MORE.match(wording.plain, end):
+            continue
+        if book.scanned and (rest := _SPLIT_NUMBER.match(text, end)):
+            end = rest.end() if as_number(text[start : rest.end()]) in book.sections else end
+        target = as_number(text[start:end])
+        if target and (found := _Number(wording, book, start, end, target).as_link(last_end, eager)):
+            last_end = end
+            yield found
+
+
+class _Number:
+    def __init__(self, wording: Wording, book: Book, start: int, end: int, target: str) -> None:
+        self.wording = wording
+        self.text = wording.text
+        self.book = book
+        self.start, self.end, self.target = start, end, target
+        self.lead: Lead = wording.before(start)
+        self.damaged = not self.text[start:end].isdecimal()
+        self.closes = CLAUSE_END.match(self.text, end) is not None
+
+    def as_link(self, last_end: int | None, eager: bool) -> Found | None:
+        lead = self.lead
+        if self.damaged and not self._could_be_damage():
+            return None
+        is_amount = not (
+            self.text[self.end : self.end + 1] in ".)" or lead.names_section
+        ) and self.wording.follows("unit", self.end)
+        if lead.ends_with("link"):
+            # A capital is the start of the next line, which may be a foe's name or a score.
+            return (
+                None if is_amount and not self.text[self.end + 1 : self.end + 2].isupper() else self._found()
+            )
+        if is_amount:
+            return None
+        if likely := lead.ends_with("likely_link"):
+            if not lead.names_section and lead.phrases.backwards("score").search(
+                lead.reversed, likely.end(), likely.end() + 16
+            ):
+                return None
+            return self._found(doubtful=not (self.closes or lead.names_section))
+        if mend := self._damaged_phrase():
+            return self._found(mend=mend)
+        if self.closes and last_end and self._continues_list(last_end):
+            return self._found()
+        if self.closes and (title := self._title_before()):
+            return Found(Link(self.start, self.end, self.target, "elsewhere", title))
+        if self.damaged or lead.ends_with("not_link"):
+            return None
+        if self.start and BRACKETED.match(self.text, self.start - 1):
+            return self._bracketed(eager)
+        return (
+            self._found(doubtful=True)
+            if self.target in self.book.sections and self._is_hinted(eager)
+            else None
+        )
+
+    def _found(self, doubtful: bool = False, mend: Edit | None = None) -> Found | None:
+        book = None if self.closes else self._book_after()
+        if doubtful and not book and self.target not in self.book.sections:
+            return None
+        is_later = self.wording.says("later", self.wording.sentence_at(self.start)[0], self.start)
+        kind: LinkKind = "elsewhere" if book else "later" if is_later else "plain"
+        mends = [mend] if mend else []
+        if self.damaged:
+            mends.append((self.start, self.end, self.target))
+        return Found(
+            Link(self.start, self.end, self.target, kind, book, self.damaged), tuple(mends), doubtful
+        )
+
+    def _could_be_damage(self) -> bool:
+        written = self.text[self.start : self.end]
+        if self.text[self.end : self.end + 1].isalpha() or written in ("O", "S", "B"):
+            return False
+        return self.target in self.book.sections or any(map(str.isdecimal, written))
+
+    def _bracketed(self, eager: bool) -> Found | None:
+        wording = self.wording
+        first, last = wording.sentence_at(self.start)
+        asks = "?" in self.text[self.end : last]
+        offers = asks or wording.says("choice", first, last)
+        is_priced = wording.says("price", first, last)
+        is_of_thing = _NAME_BEFORE.search(self.text, max(0, self.start - 30), self.start)
+        if self.book.links_in_brackets:
+            return None if is_priced and is_of_thing else self._found(doubtful=is_priced or not offers)
+        ends_option = CLAUSE_END.match(self.text, self.end + 1) or wording.follows("choice", self.end + 1)
+        is_link = eager or asks or (offers and ends_option and not is_of_thing)
+        return self._found(doubtful=True) if is_link and not is_priced else None
+
+    def _is_hinted(self, eager: bool) -> bool:
+        lead, closes = self.lead, self.closes
+        if lead.names_section:
+            return (eager and closes) or bool(not lead.names_page and lead.ends_with("link_to_section"))
+        if lead.ends_with("weak_link"):
+            return closes or self.wording.follows("choice", self.end) is not None
+        if lead.ends_with("score") or not self.start:
+            return False
+        after = self.text[self.end : self.end + 1]
+        bold = self.wording.mark_at(self.start, "strong")
+        if bold and bold.end - bold.start <= self.end - self.start + 2 and closes and after not in (",", ":"):
+            sentence_start = self.wording.sentence_at(self.start)[0]
+            return eager or after in ("", "\n") or self.wording.says("choice", sentence_start, self.start)
+        if not eager:
+            return False
+        if after in ("", "\n"):
+            return not _FIGURES_BEFORE.search(self.text, max(0, self.start - 12), self.start)
+        return closes and lead.ends_with("faint_link") is not None
+
+    def _continues_list(self, last_end: int) -> bool:
+        """The 45 of "turn to 12 or 45", or the 13 of "12, 13 or 14"."""
+        between = self.wording.plain[last_end : self.start].lstrip() if self.start - last_end < 20 else ""
+        if between == ", ":
+            return _REST_OF_LIST.match(self.text[self.start : self.start + REACH]) is not None
+        return self.wording.phrases.forwards("joiner").fullmatch(between) is not None
+
+    def _damaged_phrase(self) -> Edit | None:
+        """Such as "tum to" or "Tu rn to"."""
+        end = self.start - self.lead.at
+        earliest = max(0, end - 24)
+        words = self.wording.plain[earliest:end].rstrip()
+        for word in list(re.finditer(r"[^\s(,;]+", words))[-4:]:
+            if meant := self.wording.phrases.by_shape.get(shape(words[word.start() :])):
+                start = earliest + word.start()
+                return (
+                    start,
+                    earliest + len(words),
+                    meant.capitalize() if self.text[start].isupper() else meant,
+                )
+        return None
+
+    def _title_before(self) -> str | None:
+        """As in "Sail east: The Salt Isles 200"."""
+        wording = self.wording
+        title = _TITLE_BEFORE.search(self.text, max(0, self.start - REACH), self.start)
+        if not title or any(wording.says(name, *title.span(1)) for name in ("score", "unit", "section")):
+            return None
+        is_book = (
+            title[1].startswith("The ")
+            or title[1].count(" ") > 1
+            or wording.mark_at(title.start(1), "emphasis")
+        )
+        return title[1] if is_book else None
+
+    def _book_after(self) -> str | None:
+        """As in "turn to 200 in The Salt Isles", or "1 of Book 2"."""
+        joiner = self.wording.follows("other_book", self.end)
+        if not joiner:
+            return None
+        start = joiner.end()
+        if self.wording.follows("book", start) or self.wording.mark_at(start, "emphasis"):
+            return re.split(r"[.,;:!?()\n]", self.text[start : start + REACH])[0].strip()
+        title = _TITLE.match(self.text, start)
+        return title[0] if title else None

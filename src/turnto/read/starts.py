@@ -1,0 +1,185 @@
+"""Decide which parts of a document start sections."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
+
+from turnto.manuscript.text import Paragraph, Rules, Table, paragraphs_in
+from turnto.read.document import Anchor, Heading, Part
+from turnto.read.language import Phrases, plain
+from turnto.read.names import name_and_words, slug
+from turnto.read.numbered_links import plainly_linked
+from turnto.read.numbering import Candidate, find_numbering, paragraph_of
+from turnto.read.unnumbered_links import named_links
+from turnto.read.wording import Wording
+
+_IN_RULES = re.compile(r"(?:goto|visit)\(\s*+[\"'“‘]?([^\"'”’()]{1,80})")
+_TYPED = re.compile(r"\]\(#([^()\s]{1,80})\)")
+
+
+@dataclass(frozen=True, slots=True)
+class Starts:
+    """All by index among the document's parts."""
+
+    indexes: Set[int] = frozenset()
+    numbers: Mapping[int, Candidate] = field(default_factory=dict)
+    page_numbers: Set[int] = frozenset()
+
+
+def find_starts(parts: Sequence[Part], phrases: Phrases) -> Starts:
+    linked = _linked(parts, phrases)
+    numbering = find_numbering(parts, phrases, linked)
+    numbers = {found.index: found for found in numbering.headings}
+    named = {
+        index: part for index, part in enumerate(parts) if isinstance(part, Heading) and index not in numbers
+    }
+    wanted = {
+        index for index, heading in named.items() if not linked.isdisjoint(_aliases(heading, index, parts))
+    }
+    if _is_numbered(numbering.headings, len(named), len(wanted), linked):
+        indexes = _among_numbers(parts, numbers, named, wanted, phrases) | _epilogue(
+            parts, max(numbers), phrases
+        )
+    else:
+        numbers = {index: found for index, found in numbers.items() if found.is_marked}
+        indexes = _named(parts, named, wanted, phrases) | numbers.keys()
+    return Starts(indexes, numbers, numbering.page_numbers)
+
+
+def usual_level(parts: Sequence[Part], indexes: Set[int]) -> int | None:
+    """None if most of these are not marked as headings. A tie goes to the deeper level."""
+    levels = Counter(part.level if isinstance(part := parts[index], Heading) else 0 for index in indexes)
+    return max(levels, key=lambda level: (levels[level], level), default=0) or None
+
+
+def _linked(parts: Sequence[Part], phrases: Phrases) -> set[str]:
+    """A first look at where links lead, before lines are joined or sections known."""
+    linked: set[str] = set()
+    texts = []
+    for part in parts:
+        for paragraph in paragraphs_in((part,)) if isinstance(part, Table) else (paragraph_of(part),):
+            if paragraph:
+                texts.append(paragraph.text)
+                if paragraph.links:
+                    linked.update(
+                        link.target.lstrip("0") if link.target.isdecimal() else slug(link.target)
+                        for link in paragraph.links
+                    )
+        if isinstance(part, Rules):
+            texts.append(part.source)
+    text = " ".join(texts)
+    linked.update(map(slug, (*_IN_RULES.findall(text), *_TYPED.findall(text))))
+    linked.update(plainly_linked(Wording(Paragraph(text), phrases)))
+    return linked
+
+
+def _aliases(heading: Heading, index: int, parts: Sequence[Part]) -> list[str]:
+    """What a link may call it."""
+    aliases = [*map(slug, name_and_words(heading.paragraph.text))]
+    while index and isinstance(anchor := parts[index - 1], Anchor):
+        aliases.append(slug(anchor.name))
+        index -= 1
+    return aliases
+
+
+def _is_numbered(numbers: Sequence[Candidate], named: int, wanted: int, linked: Set[str]) -> bool:
+    """`named` counts the other headings, and `wanted` those of them that links lead to."""
+    if not numbers:
+        return False
+    if any(found.is_marked for found in numbers):
+        return len(numbers) >= max(wanted, named / 4) or (len(numbers) > 1 and numbers[0].number == 1)
+    if support := sum(str(found.number) in linked for found in numbers):
+        return support >= wanted or len(numbers) > named
+    # With no links to go by, a numbered list is not a book.
+    is_list = all(found.runs_in for found in numbers)
+    return not wanted and (any(map(str.isdecimal, linked)) or (not is_list and numbers[0].number <= 1))
+
+
+def _below(parts: Sequence[Part], index: int) -> Sequence[Part]:
+    end = next((at for at in range(index + 1, len(parts)) if isinstance(parts[at], Heading)), len(parts))
+    return parts[index + 1 : end]
+
+
+def _has_way_on(parts: Sequence[Part], index: int, phrases: Phrases) -> bool:
+    """Whether what stands under this heading holds a link or a rule."""
+    below = _below(parts, index)
+    marks = (mark for part in below if (words := paragraph_of(part)) for mark in words.marks)
+    has_rule = any(isinstance(part, Rules) for part in below) or any(mark.style == "rule" for mark in marks)
+    return has_rule or bool(_linked(below, phrases))
+
+
+def is_matter(heading: str, phrases: Phrases) -> bool:
+    """A heading such as "Introduction" or "Appendix B"."""
+    return phrases.forwards("matter").fullmatch(plain(name_and_words(heading)[1]).rstrip(":")) is not None
+
+
+def _has_body(parts: Sequence[Part], index: int) -> bool:
+    return any(not isinstance(part, Anchor) for part in _below(parts, index))
+
+
+def _named(
+    parts: Sequence[Part], named: Mapping[int, Heading], wanted: Set[int], phrases: Phrases
+) -> set[int]:
+    level = usual_level(parts, wanted or named.keys())
+    starts = [
+        index
+        for index, heading in named.items()
+        if heading.level == level or (index in wanted and _has_body(parts, index))
+    ]
+    if len(named) == 1 and level == 1 and not _has_way_on(parts, starts[0], phrases):
+        return set()  # Only a title.
+    first, last = 0, len(starts) - 1
+
+    def is_outside(index: int) -> bool:
+        return is_matter(named[index].paragraph.text, phrases) and not _linked(_below(parts, index), phrases)
+
+    while first < last and is_outside(starts[first]):
+        first += 1
+    while first < last and starts[last] not in wanted and is_outside(starts[last]):
+        last -= 1
+    return set(starts[first : last + 1])
+
+
+def _among_numbers(
+    parts: Sequence[Part],
+    numbers: Mapping[int, Candidate],
+    named: Mapping[int, Heading],
+    wanted: Set[int],
+    phrases: Phrases,
+) -> set[int]:
+    level = usual_level(parts, numbers.keys())
+    first, last = min(numbers), max(numbers)
+    starts = set(numbers)
+    for index, heading in named.items():
+        if index < first or not _has_body(parts, index) or is_matter(heading.paragraph.text, phrases):
+            continue
+        if heading.level == level:
+            is_section = index in wanted or index < last or _has_way_on(parts, index, phrases)
+        else:
+            is_section = index in wanted and level is not None and heading.level > level
+        if is_section:
+            starts.add(index)
+    return starts
+
+
+def _epilogue(parts: Sequence[Part], last: int, phrases: Phrases) -> set[int]:
+    """A line such as "Epilogue" after the last number is a section, if the words send the reader there."""
+    titles = {
+        slug(words.text): index
+        for index in range(len(parts) - 1, last, -1)
+        if (words := paragraph_of(parts[index]))
+        and len(words.text) < 30
+        and phrases.forwards("epilogue").fullmatch(plain(words.text))
+    }
+    if not titles:
+        return set()
+    text = " ".join(
+        words.text + ("." if len(words.text) < 40 and slug(words.text).endswith(tuple(titles)) else "")
+        for part in parts
+        if (words := paragraph_of(part))
+    )
+    return {
+        titles[link.target]
+        for link in named_links(Wording(Paragraph(text), phrases), {name: name for name in titles})
+    }
