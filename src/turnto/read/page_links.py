@@ -15,11 +15,11 @@ def landing_rows(pages: list[Page]) -> dict[Spot, Row]:
                 if word.leads_to:
                     labels.setdefault(word.leads_to, set()).update(re.findall(r"\d+", word.text))
     by_number = {page.number: page for page in pages}
-    exact = {spot: row for spot in labels if (row := _row_at(spot, by_number))}
+    exact = {spot: found for spot in labels if (found := _row_at(spot, by_number))}
     agreed = [_number_of(row) in labels[spot] for spot, row in exact.items() if labels[spot]]
     # Some programs point only roughly, or at the top of the page, and an error must not rest on that.
     is_precise = sum(agreed) >= 0.75 * len(agreed)
-    landings = {}
+    landings: dict[Spot, Row] = {}
     for spot, numbers in labels.items():
         row = exact.get(spot)
         if row and (not numbers or (is_precise and _number_of(row))):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from turnto.manuscript.manuscript import EndingKind
 from turnto.manuscript.text import LinkKind, Paragraph, Place
 from turnto.read import limits
 from turnto.read.builder import INVISIBLE, ParagraphBuilder, Target
@@ -123,7 +124,9 @@ class Story:
             )
             if passage.name in self._places or not unseen:
                 restarts = any(isinstance(item, Step) and item.kind == "restart" for item in own)
-                ending = "end" if restarts and not any(isinstance(item, _Way) for item in own) else None
+                ending: EndingKind | None = (
+                    "end" if restarts and not any(isinstance(item, _Way) for item in own) else None
+                )
                 sections.append(SectionStart(passage.name, passage.name, place, ending=ending))
                 sections += self._blocks(self._unfolded(own, passage.name))
             elif id(passage) in ordinary and passage.name not in self._included:

@@ -33,6 +33,7 @@ class Field:
     instruction: str = ""
     showing: bool = False  # Past the instruction, and in the result.
     target: Target | None = None
+    is_blank: bool = True
     elements: list[Element] = field(default_factory=list)  # Those that hold the instruction.
 
 
@@ -175,7 +176,8 @@ class WordReader:
                 self._fields.append(Field(child.get(W + "instr", ""), elements=[child]))
                 self._show_field(place)
                 self._inline(child, look, target, place)
-                del self._fields[depth:]
+                while len(self._fields) > depth:
+                    self._end_field(place)
             else:
                 self._inline(child, look, target, place)
 
@@ -204,6 +206,8 @@ class WordReader:
                 linked = next((each.target for each in reversed(self._fields) if each.target), target)
                 self._builder.add(child.text or "", place, styles, linked)
                 self.written[-1].texts.append((child, inner))
+                for each in self._fields if child.text else ():
+                    each.is_blank = False
             elif tag in _CHARACTERS:
                 self._builder.add(_CHARACTERS[str(tag)], place, styles, target)
             elif tag in (W + "br", W + "cr"):
@@ -237,7 +241,13 @@ class WordReader:
         elif self._fields:
             if not self._fields[-1].showing:
                 self._show_field(place)
-            self._fields.pop()
+            self._end_field(place)
+
+    def _end_field(self, place: Place) -> None:
+        ended = self._fields.pop()
+        if ended.is_blank and ended.target and field_name(ended.instruction) == "REF":
+            # It has never been updated. Word will fill it in, and it is a link all the same.
+            self._builder.add("…", place, target=ended.target)
 
     def _show_field(self, place: Place) -> None:
         inner = self._fields[-1]
