@@ -92,7 +92,10 @@ def _comment(finding: Finding, number: int) -> Element:
     lines = [f"{finding.severity.capitalize()}: {finding.code}", *finding.message.splitlines()]
     if finding.suggestions:
         lines.append("To settle it without changing the book, add to its answers file:")
-        lines += (f"{each.label}: {answer_line(each)}" for each in finding.suggestions[:4])
+        for each in finding.suggestions[:4]:
+            lines.append(
+                f"{each.label}: {answer_line(each)}" + (f", under [{each.table}]" if each.table else "")
+            )
     if len(finding.route) > 1:
         lines.append(f"One way here: {' → '.join(finding.route)}")
     for at, line in enumerate(lines):

@@ -9,8 +9,8 @@ from turnto.read.page import HEADING, RUN_IN, Page, Row
 from turnto.read.page_order import level_groups
 
 _MARGIN = 0.16  # Of the page's height. Nothing further in is furniture.
-_NUMBER = re.compile(r"[^\w]*(?:\d{1,5}|[ivxlc]{1,6})[^\w]*")
-_RANGE = re.compile(r"\d+ ?[-–—]+ ?\d+")
+_ROMAN = re.compile(r"\W*[ivxlc]{1,6}\W*")
+_RANGES = re.compile(r"\d{1,6}(?:[ –—-]{1,3}\d{1,6}){1,3}")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -22,10 +22,6 @@ class _Edge:
     text: str
     inset: float  # From the page's edge, as a share of its height.
     clearance: float  # From the next line, in letter heights.
-
-    @property
-    def is_number(self) -> bool:
-        return _NUMBER.fullmatch(self.text) is not None
 
 
 def remove_furniture(pages: list[Page]) -> None:
@@ -39,11 +35,9 @@ def remove_furniture(pages: list[Page]) -> None:
             ]
     for at_top in (False, True):
         # A running head may have two lines.
-        for is_outermost in (True, False):
+        for _ in range(2):
             edges = [edge for page in pages if (edge := _edge(page, at_top))]
-            found = [
-                edge for band in _bands(edges) for edge in _furniture_in(band, pages, at_top, is_outermost)
-            ]
+            found = [edge for band in _bands(edges) for edge in _furniture_in(band, pages, at_top)]
             for edge in found:
                 edge.page.rows = [phrase for phrase in edge.page.rows if phrase not in edge.phrases]
             if not found:
@@ -74,55 +68,53 @@ def _bands(edges: list[_Edge]) -> list[list[_Edge]]:
     return bands
 
 
-def _furniture_in(band: list[_Edge], pages: list[Page], at_top: bool, is_outermost: bool) -> list[_Edge]:
+def _furniture_in(band: list[_Edge], pages: list[Page], at_top: bool) -> list[_Edge]:
     least = min(3, max(2, len(pages)))
+    if len(band) < least:
+        return []
     repeats = Counter(_letters(edge.text) for edge in band)
     steps = Counter(step for edge in band for step in _steps(edge))
-    usual = {step for step, count in steps.most_common(2) if count >= max(least, len(band) / 3)}
+    in_step = {edge for edge in band if any(steps[step] >= least for step in _steps(edge))}
+    if len(in_step) < max(0.6 * len(band), len(pages) / 5):
+        in_step = set()
+    numbered = {edge: found[1] for edge in band if (found := HEADING.fullmatch(edge.text))}
+    # A running head repeats a number that stands in the text. A section's own number stands only once.
+    elsewhere = _numbers_in_text(pages, band) if numbered else set()
+    are_echoes = sum(number in elsewhere for number in numbered.values()) > 0.7 * len(numbered)
+    are_echoes &= at_top and len(band) > len(pages) / 3
+    are_sections = at_top and not are_echoes and len(elsewhere) < len(numbered) / 2
 
     def is_furniture(edge: _Edge) -> bool:
-        if edge.is_number or all(
-            _RANGE.fullmatch(each.text) or each.text.isdecimal() for each in edge.phrases
-        ):
-            return is_outermost or (at_top and not edge.is_number)
+        if edge in numbered:
+            return are_echoes or (edge in in_step and not are_sections)
         if re.search(r"[a-z] \d+[.?!)]+$", edge.text):
             return False  # A link, however regular.
-        return bool(usual & _steps(edge)) or repeats[_letters(edge.text)] >= least
+        if _RANGES.fullmatch(edge.text) or _ROMAN.fullmatch(edge.text):
+            return len(band) > len(pages) / 3
+        return edge in in_step or repeats[_letters(edge.text)] >= max(least, len(band) / 20)
 
     found = [edge for edge in band if is_furniture(edge)]
     if len(found) < max(least, 0.6 * len(band)) or median(edge.clearance for edge in found) < 1.3:
         # The text reaches this far on some pages, so only the numbers in step are certain.
-        return [edge for edge in found if not at_top and edge.is_number and usual & _steps(edge)]
-    if at_top and _are_headings(found, pages):
-        return []
-    if len(found) < max(5, 0.75 * len(band)):
-        return found
-    # The rest at this height are chapters' names, or heads that OCR has mangled.
-    return [edge for edge in band if edge in found or (edge.clearance > 1.6 and len(edge.text) < 12)]
+        return [edge for edge in found if not at_top and edge in numbered]
+    if pages[0].is_scanned and len(found) > max(4, 0.7 * len(band)):
+        # The rest at this height are ones that OCR has mangled.
+        return list({*found, *(edge for edge in band if edge.clearance > 1.6 and len(edge.text) < 12)})
+    return found
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\d\W]+", "", text)
+    return re.sub(r"[\d\W]+", "", text) or text
 
 
-def _are_headings(edges: list[_Edge], pages: list[Page]) -> bool:
-    """As where each section starts a page. A running head repeats numbers that stand in the text."""
-    numbered = [(edge, found[1]) for edge in edges if (found := HEADING.fullmatch(edge.text))]
-    if len(numbered) < 0.8 * len(edges):
-        return False
-    heads = {id(phrase) for edge in edges for phrase in edge.phrases}
-    below = {
+def _numbers_in_text(pages: list[Page], band: list[_Edge]) -> set[str]:
+    outermost = {phrase for edge in band for phrase in edge.phrases}
+    return {
         found[1]
         for page in pages
         for phrase in page.rows
-        if id(phrase) not in heads and (found := HEADING.fullmatch(phrase.text) or RUN_IN.match(phrase.text))
+        if phrase not in outermost and (found := HEADING.fullmatch(phrase.text) or RUN_IN.match(phrase.text))
     }
-    numbers = {number for _, number in numbered}
-    return (
-        len(numbers) > 0.8 * len(numbered)
-        and len(numbers & below) < 0.4 * len(numbers)
-        and len(below) < 2 * len(numbers) + 5
-    )
 
 
 def _steps(edge: _Edge) -> set[tuple[int, int]]:
