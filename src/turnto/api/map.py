@@ -1,0 +1,36 @@
+"""Draw a book's flowchart in a file."""
+
+from os import PathLike
+from pathlib import Path
+
+from turnto.api.book import Book, opened
+from turnto.api.check import check
+from turnto.errors import BookError
+from turnto.files import write_atomically
+from turnto.report.map.dot import dot_source
+from turnto.report.map.layout import chart_of
+from turnto.report.map.sheets import chart_pdf
+from turnto.report.map.svg import chart_svg
+from turnto.report.result import Report
+
+SUFFIXES = (".svg", ".pdf", ".dot")
+
+
+def draw_map(book: Book | str | PathLike[str], output: str | PathLike[str]) -> Report:
+    """The file's name chooses its format. Faults are marked as a check with no time for proofs finds them."""
+    path = Path(output)
+    if path.suffix.lower() not in SUFFIXES:
+        raise BookError(
+            f"A map's name must end in .svg, .pdf or .dot, and {path} does not."
+            " For a map that pans and zooms, use turnto check --html."
+        )
+    report = check(opened(book), time=0)
+    write_atomically(path, map_file(report, path.suffix.lower()), sources=report.manuscript.sources)
+    return report
+
+
+def map_file(report: Report, suffix: str) -> str | bytes:
+    if suffix == ".dot":
+        return dot_source(report)
+    chart = chart_of(report.manuscript, report.graph, report.findings)
+    return chart_svg(chart) if suffix == ".svg" else chart_pdf(chart, list(report.graph.ways))

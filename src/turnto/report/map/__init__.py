@@ -1,0 +1,1 @@
+"""The flowchart of a book: its layout, and the files that it is drawn in."""

@@ -1,0 +1,121 @@
+"""A check's result as the data that the report page and the studio show."""
+
+from dataclasses import asdict
+from pathlib import PurePath
+from typing import Any
+
+from turnto.findings.finding import Finding, Suggestion
+from turnto.findings.phrasing import answer_line
+from turnto.manuscript.manuscript import Manuscript
+from turnto.manuscript.text import Block, Paragraph, Picture, Place, Rules, Run
+from turnto.prove.proofs import Builds
+from turnto.report.map.layout import chart_of, distinct
+from turnto.report.map.view import chart_view
+from turnto.report.result import Report
+
+View = dict[str, Any]
+
+_COUNTS_PARAGRAPHS = (".docx", ".odt", ".rtf")
+
+
+def book_view(report: Report) -> View:
+    """The text and the map, which the proofs do not change."""
+    manuscript, graph = report.manuscript, report.graph
+    bodies: dict[str, list[View]] = {}
+    for section in manuscript.sections:
+        if section.name in bodies:
+            bodies[section.name].append({"kind": "again", "where": where(section.place, manuscript)})
+        bodies.setdefault(section.name, []).extend(_block(block) for block in section.body)
+    return {
+        "title": manuscript.title or manuscript.path.stem,
+        "file": manuscript.path.name,
+        "language": manuscript.language,
+        "start": graph.start,
+        "links": report.links,
+        "sections": [
+            {
+                "name": name,
+                "chapter": manuscript.named[name].chapter,
+                "where": where(manuscript.named[name].place, manuscript),
+                "endings": sorted(graph.endings.get(name, ())),
+                "ways": [{"to": way.target, "kind": way.kind, "words": way.words} for way in distinct(ways)],
+                "body": bodies[name],
+            }
+            for name, ways in graph.ways.items()
+        ],
+        "chart": chart_view(chart_of(manuscript, graph)),
+    }
+
+
+def findings_view(report: Report) -> View:
+    proofs = report.proofs
+    return {
+        "findings": [_finding(finding, report.manuscript) for finding in report.findings],
+        "proved": proofs.proved if proofs else (),
+        "notProved": proofs.left if proofs else ("Nothing was proved about what readers can do.",),
+        "builds": _builds(proofs.builds) if proofs and proofs.builds else None,
+        "acts": _acts(report),
+    }
+
+
+def _acts(report: Report) -> list[View]:
+    if not (proofs := report.proofs):
+        return []
+    return [
+        {"name": act, "sections": [name for name, acts in proofs.acts.items() if act in acts]}
+        for act in proofs.act_names
+    ]
+
+
+def where(place: Place, manuscript: Manuscript) -> str:
+    counts_paragraphs = manuscript.path.suffix.lower() in _COUNTS_PARAGRAPHS and not place.file
+    parts = (
+        place.file and PurePath(place.file).name,
+        place.page and f"page {place.page}",
+        place.line and f"{'paragraph' if counts_paragraphs else 'line'} {place.line}",
+    )
+    return ", ".join(part for part in parts if part)
+
+
+def suggestion_view(suggestion: Suggestion) -> View:
+    return {**asdict(suggestion), "line": answer_line(suggestion)}
+
+
+def _finding(finding: Finding, manuscript: Manuscript) -> View:
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "section": finding.section,
+        "target": finding.target,
+        "message": finding.message,
+        "where": where(finding.place, manuscript),
+        "quote": finding.quote,
+        "route": finding.route,
+        "replay": asdict(finding.replay) if finding.replay else None,
+        "suggestions": [suggestion_view(suggestion) for suggestion in finding.suggestions],
+    }
+
+
+def _builds(builds: Builds) -> View:
+    return {**asdict(builds), "cannot_win": builds.cannot_win}
+
+
+def _block(block: Block) -> View:
+    if isinstance(block, Paragraph):
+        return {"kind": block.kind, "runs": _runs(block)}
+    if isinstance(block, Rules):
+        return {"kind": "verbatim", "runs": [block.source]}
+    if isinstance(block, Picture):
+        return {"kind": "picture", "runs": [block.description]}
+    return {"kind": "table", "rows": [[_runs(cell) for cell in row] for row in block.rows]}
+
+
+def _runs(paragraph: Paragraph) -> list[str | View]:
+    return [_run(run) for run in paragraph.runs()]
+
+
+def _run(run: Run) -> str | View:
+    target = run.link.target if run.link and run.link.kind != "elsewhere" else ""
+    return (
+        {"text": run.text, "styles": sorted(run.styles), "to": target} if run.styles or target else run.text
+    )
