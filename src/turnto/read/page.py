@@ -9,7 +9,7 @@ from turnto.manuscript.text import Picture
 from turnto.read.builder import PLAIN, Styles
 
 # Lines that may open a section. Which of them do is settled later, over the whole book.
-HEADING = re.compile(r"\W{0,6}(?:[^\W\d]{4,12} )?0*(\d{1,6})\W{0,20}")
+HEADING = re.compile(r"[^\w→➔►]{0,6}(?:[^\W\d]{4,12} )?0*(\d{1,6})\W{0,20}")
 RUN_IN = re.compile(r"\W{0,2}0*(\d{1,6})[.:)]? [^\sa-z\d]")
 
 

@@ -75,7 +75,7 @@ def _furniture_in(band: list[_Edge], pages: list[Page], at_top: bool) -> list[_E
     repeats = Counter(_letters(edge.text) for edge in band)
     steps = Counter(step for edge in band for step in _steps(edge))
     in_step = {edge for edge in band if any(steps[step] >= least for step in _steps(edge))}
-    if len(in_step) < max(0.6 * len(band), len(pages) / 5):
+    if len(in_step) < max(0.6 * len(band), len(pages) / (2 if at_top else 5)):
         in_step = set()
     numbered = {edge: found[1] for edge in band if (found := HEADING.fullmatch(edge.text))}
     # A running head repeats a number that stands in the text. A section's own number stands only once.
@@ -120,4 +120,5 @@ def _numbers_in_text(pages: list[Page], band: list[_Edge]) -> set[str]:
 def _steps(edge: _Edge) -> set[tuple[int, int]]:
     """How each number in it may follow from the page's place in the file. A spread holds two pages."""
     numbers = [int(number) for number in re.findall(r"(?<!\d)\d{1,5}(?!\d)", edge.text)]
-    return {(each, number - each * edge.page.number) for number in numbers for each in (1, 2)}
+    rates = (1, 2) if edge.page.width > edge.page.height else (1,)
+    return {(rate, number - rate * edge.page.number) for number in numbers for rate in rates}

@@ -16,20 +16,20 @@ def landing_rows(pages: list[Page]) -> dict[Spot, Row]:
                     labels.setdefault(word.leads_to, set()).update(re.findall(r"\d+", word.text))
     by_number = {page.number: page for page in pages}
     exact = {spot: found for spot in labels if (found := _row_at(spot, by_number))}
-    agreed = [_number_of(row) in labels[spot] for spot, row in exact.items() if labels[spot]]
+    agreed = [number_of(row) in labels[spot] for spot, row in exact.items() if labels[spot]]
     # Some programs point only roughly, or at the top of the page, and an error must not rest on that.
     is_precise = sum(agreed) >= 0.75 * len(agreed)
     landings: dict[Spot, Row] = {}
     for spot, numbers in labels.items():
         row = exact.get(spot)
-        if row and (not numbers or (is_precise and _number_of(row))):
+        if row and (not numbers or (is_precise and number_of(row))):
             landings[spot] = row
         elif len(numbers) == 1 and len(named := list(_headed(by_number.get(spot.page), numbers))) == 1:
             landings[spot] = named[0]
     return landings
 
 
-def _number_of(row: Row) -> str | None:
+def number_of(row: Row) -> str | None:
     found = HEADING.fullmatch(row.text) or RUN_IN.match(row.text)
     return found[1] if found and not row.words[0].leads_to else None
 
@@ -38,7 +38,7 @@ def _headed(page: Page | None, numbers: set[str]) -> Iterator[Row]:
     return (
         row
         for row in (page.rows if page else ())
-        if HEADING.fullmatch(row.text) and _number_of(row) in numbers
+        if HEADING.fullmatch(row.text) and number_of(row) in numbers
     )
 
 

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from turnto.manuscript.text import Paragraph, Picture, Place, Table
 from turnto.read.builder import ParagraphBuilder, Target
-from turnto.read.document import Anchor, Line, Part
+from turnto.read.document import Anchor, Heading, Line, Part
 from turnto.read.page import HEADING, Page, Row, Spot, Word, phrases_of
 from turnto.read.page_furniture import remove_furniture
-from turnto.read.page_links import landing_rows
+from turnto.read.page_links import landing_rows, number_of
 from turnto.read.page_order import in_reading_order
 
 _NEIGHBOURS = 5  # Lines each way that show where a column's margins are.
@@ -83,12 +83,7 @@ class _Setter:
                             place,
                         )
                     else:
-                        is_indented = row.left > left + 0.6 * row.size
-                        yield Line(
-                            self._paragraph(row.words, place),
-                            is_indented,
-                            self._is_prominent(row, left, right),
-                        )
+                        yield self._line(row, left, right, place)
                     is_closed = row.words[-1].text[-1] in '.!?…”’")' or bool(
                         cells or HEADING.fullmatch(row.text)
                     )
@@ -96,18 +91,27 @@ class _Setter:
             waiting += (picture for _, _, picture in pictures)
         yield from waiting
 
+    def _line(self, row: Row, left: float, right: float, place: Place) -> Line | Heading:
+        paragraph = self._paragraph(row.words, place)
+        before, after = row.left - left, right - row.right
+        is_centred = before > 3 * row.size and abs(before - after) < 2 * row.size
+        is_prominent = (
+            is_centred or row.size > 1.15 * self._size or all("strong" in word.styles for word in row.words)
+        )
+        # A bare number is weighed with all the others. Anything else needs a link to show it for a heading.
+        if is_prominent and row in self._anchors and len(row.text) < 40 and not HEADING.fullmatch(row.text):
+            return Heading(paragraph, 2)
+        return Line(paragraph, before > 0.6 * row.size, is_prominent)
+
+    def _target(self, label: str, landing: Row) -> Target:
+        number = number_of(landing)
+        return Target(number if number and number in re.findall(r"\d+", label) else self._anchors[landing])
+
     def _is_parted(self, last: Row, row: Row, right: float) -> bool:
         """By extra space, or by a line that stops where another word had room."""
         first = row.words[0]
         has_room = last.right + (first.right - first.left) + 2 * row.size < right
         return has_room or row.base - last.base > 1.25 * self._pitch * min(row.size, self._size)
-
-    def _is_prominent(self, row: Row, left: float, right: float) -> bool:
-        before, after = row.left - left, right - row.right
-        is_centred = before > 3 * row.size and abs(before - after) < 2 * row.size
-        return (
-            is_centred or row.size > 1.15 * self._size or all("strong" in word.styles for word in row.words)
-        )
 
     def _paragraph(self, words: list[Word], place: Place) -> Paragraph:
         builder = ParagraphBuilder()
@@ -120,7 +124,7 @@ class _Setter:
             landing = self._landings.get(word.leads_to) if word.leads_to else None
             if landing and (found := _LABEL.fullmatch(text)):
                 builder.add(found[1], place, word.styles)
-                builder.add(found[2], place, word.styles, Target(self._anchors[landing]))
+                builder.add(found[2], place, word.styles, self._target(found[2], landing))
                 text = found[3]
             builder.add(text, place, word.styles)
         return builder.finish()

@@ -64,7 +64,7 @@ def read_page(page: Any, number: int) -> Page:
         word.left, word.right, word.base = word.left - x, word.right - x, word.base - y
         if word_turn == turn and -word.size < word.left < width and 0 < word.base < height + word.size:
             words.append(word)
-    _join_dropped_capitals(words)
+    _join_split_words(words)
     read = Page(number, max(width, 1), max(height, 1), phrases_of(words))
     if turn == 0:
         _mark_links(page, read, left, top)
@@ -149,16 +149,20 @@ def _is_artifact(shape: Any) -> bool:
     return False
 
 
-def _join_dropped_capitals(words: list[Word]) -> None:
-    for capital, word in pairwise(words):
-        if (
-            capital.size > 1.8 * word.size
-            and len(capital.text) == 1
-            and capital.text.isupper()
-            and abs(word.left - capital.right) < word.size
-            and 0 <= capital.base - word.base < capital.size
+def _join_split_words(words: list[Word]) -> None:
+    """PDFium sees a space after a dropped capital, and sometimes where letters are only spaced unevenly."""
+    for last, word in pairwise(words):
+        if abs(word.left - last.right) < 0.03 * word.size and word.base == last.base:
+            # An f or a slanted letter may lean right across a true space.
+            word.glued |= last.text[-1] != "f" and "emphasis" not in last.styles
+        elif (
+            last.size > 1.8 * word.size
+            and len(last.text) == 1
+            and last.text.isupper()
+            and abs(word.left - last.right) < word.size
+            and 0 <= last.base - word.base < last.size
         ):
-            capital.base, capital.size, capital.right, word.glued = word.base, word.size, word.left, True
+            last.base, last.size, last.right, word.glued = word.base, word.size, word.left, True
 
 
 def _mark_links(page: Any, read: Page, page_left: float, page_top: float) -> None:
