@@ -1,0 +1,295 @@
+"""Make something that an author can sell."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from turnto.api.book import Book, opened
+from turnto.api.check import check
+from turnto.errors import BookError
+from turnto.files import write_atomically
+from turnto.findings.finding import Finding
+from turnto.findings.phrasing import counted, listed
+from turnto.manuscript.manuscript import Manuscript
+from turnto.manuscript.text import Picture
+from turnto.publish.binding import Volume, bound, clashing_keywords
+from turnto.publish.design import NAMES, design_of
+from turnto.publish.edition import Edition
+from turnto.publish.kept import links_of, printed_links, refuse_changed
+from turnto.publish.numbering import in_order, refuse_unsettled, shuffled
+from turnto.publish.pictures import plate_of
+from turnto.publish.printing import Printing, with_remarks
+from turnto.publish.refusal import Refused, unspelt_remark, unspelt_text
+from turnto.publish.renumber import Renumbering
+from turnto.publish.stored import SavedNumbers, answers_text, read_numbers
+from turnto.read.answers import answers_path
+from turnto.read.bundled import GAMES
+from turnto.read.manuscript import read_manuscript
+
+_FORMATS = (".pdf", ".epub", ".docx", ".md", ".html")
+_PROOF_SECONDS = 10
+
+Source = Book | str | PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    numbers: Mapping[str, str]  # Each section's old name to its new; "ferry:12" where books are bound as one.
+    pages: Mapping[str, int]  # In a PDF, each new name's first page.
+    files: tuple[Path, ...]  # All that were written, the book first.
+    notes: tuple[str, ...] = ()  # What the author should know.
+
+
+def publish(
+    book: Source | Sequence[Source],
+    output: str | PathLike[str],
+    *,
+    shuffle: bool = False,
+    seed: int | None = None,
+    keep_layout: bool = False,
+    proof: bool = False,
+) -> Published:
+    """Write a book, or several bound as one, in the format that the suffix of `output` names.
+
+    A book with errors raises `BookError`, unless this is a `proof`. A `seed` implies `shuffle`.
+    """
+    output = Path(output)
+    if output.suffix.lower() not in _FORMATS:
+        raise BookError(
+            f"turnto cannot publish {output.name}: its name should end in {listed(_FORMATS, 'or')}."
+        )
+    sources = [book] if isinstance(book, Book | str | PathLike) else book
+    books = [_with_design(opened(source)) for source in sources]
+    if not books:
+        raise BookError("There is no book to publish.")
+    if keep_layout and (len(books) > 1 or output.suffix.lower() != ".docx"):
+        raise BookError(
+            "--keep-layout renumbers a copy of one Word file, so give one .docx and write to another."
+        )
+    job = _Job(books, output, proof)
+    job.number(shuffle or seed is not None, seed)
+    return job.written(job.same_layout() if keep_layout else job.content())
+
+
+def _with_design(book: Book) -> Book:
+    """Settings such as `trim` belong with the front matter, unless the book has a parameter of that name."""
+    design = {name: value for name, value in book.settings.items() if name in NAMES}
+    if not design:
+        return book
+    own = {name: value for name, value in book.settings.items() if name not in design}
+    own |= {name: design.pop(name) for name in Book(book.manuscript, own).compiled.settings if name in design}
+    manuscript = book.manuscript
+    pinned = {name.strip() for name in str(design.get("pinned", "")).split(",")} - {""}
+    if unknown := pinned - manuscript.named.keys():
+        raise BookError(f"There is no section {min(unknown)} to pin.")
+    sections = tuple(
+        replace(each, pinned=True) if each.name in pinned else each for each in manuscript.sections
+    )
+    title = str(design.get("title", manuscript.title))
+    return Book(
+        replace(
+            manuscript, front_matter={**manuscript.front_matter, **design}, sections=sections, title=title
+        ),
+        own,
+    )
+
+
+@dataclass
+class _Job:
+    books: list[Book]
+    output: Path
+    proof: bool
+    notes: list[str] = field(default_factory=list)
+    pages: dict[str, int] = field(default_factory=dict)
+    beside: dict[Path, bytes] = field(default_factory=dict)  # Files that the book cannot do without.
+    saving: SavedNumbers | None = None
+
+    def __post_init__(self) -> None:
+        self.kind = self.output.suffix.lower()
+        self.findings = [self._checked(book) for book in self.books]
+        self.book = self.books[0]
+        # For each book, the name in `self.book` of each of its sections.
+        self.names = [{name: name for name in self.book.sections}]
+        if len(self.books) > 1:
+            volumes = [Volume(book.manuscript, book.graph, book.compiled) for book in self.books]
+            manuscript, self.names = bound(volumes)
+            self.book = Book(
+                replace(manuscript, title=str(self.book.settings.get("title", manuscript.title))),
+                self.book.settings,
+            )
+            self.notes += clashing_keywords(volumes)
+            if not self.proof:
+                self.book.program()
+        self.design = design_of(self.book.manuscript)
+        self.labels = {
+            own: f"{book.manuscript.path.stem}:{name}" if len(self.books) > 1 else name
+            for book, names in zip(self.books, self.names, strict=True)
+            for name, own in names.items()
+        }
+
+    def _checked(self, book: Book) -> tuple[Finding, ...]:
+        shows_findings = self.proof and self.kind in (".pdf", ".epub", ".docx")
+        findings = check(book, time=_PROOF_SECONDS if shows_findings else 0).findings
+        errors = [finding for finding in findings if finding.severity == "error"]
+        if errors and not self.proof:
+            raise Refused(
+                f"{book.manuscript.path} has {counted(len(errors), 'error')}, so nothing was written. Mend or "
+                "accept each one (turnto check says how), or add --proof for a copy to work on.",
+                errors,
+            )
+        return findings
+
+    @property
+    def numbers_path(self) -> Path:
+        """Beside the book; for a bundled game, or books bound as one, beside what is written."""
+        path = self.book.manuscript.path.absolute()
+        home = self.output if len(self.books) > 1 or path.is_relative_to(GAMES) else path
+        return home.with_name(f"{home.stem}.numbers.toml")
+
+    def number(self, shuffle: bool, seed: int | None) -> None:
+        manuscript, graph = self.book.manuscript, self.book.graph
+        self.numbers = in_order(manuscript, graph)
+        if shuffle:
+            refuse_unsettled(manuscript)
+            saved = read_numbers(self.numbers_path)
+            seed = saved.seed if seed is None else seed
+            last = saved.by_seed.get(seed, {})
+            kept = {name: last[label] for name, label in self.labels.items() if label in last}
+            self.numbers = shuffled(manuscript, graph, self.design, seed, kept)
+            self.saving = SavedNumbers(seed, {**saved.by_seed, seed: self._labelled()})
+            if moved := [self.labels[name] for name, number in kept.items() if self.numbers[name] != number]:
+                self.notes.append(f"These could not keep their saved numbers: {listed(moved)}.")
+        self.renumbered = Renumbering(manuscript, self.numbers).result()
+
+    def _labelled(self) -> dict[str, str]:
+        return {label: self.numbers[name] for name, label in self.labels.items()}
+
+    def content(self) -> bytes | str:
+        if self.kind == ".html":
+            from turnto.publish.playable import playable_page
+
+            is_same = all(name == number for name, number in self.numbers.items())
+            book = self.book if is_same else self._same_graph(self.renumbered)
+            return playable_page(
+                book.program(), book.manuscript, numbers=self.numbers, settings=book.settings
+            )
+        if self.kind == ".md":
+            from turnto.publish.markdown import markdown_of
+
+            text, files = markdown_of(self.renumbered, self.output.stem)
+            self.beside = {self.output.parent / name: content for name, content in files.items()}
+            self._read_back(text.encode(), files)
+            return text
+        edition = self._edition()
+        if self.kind == ".epub":
+            from turnto.publish.epub import epub_of
+
+            return epub_of(edition)
+        if self.kind == ".docx":
+            from turnto.publish.word import word_of
+
+            return word_of(edition)
+        from turnto.publish.pages import first_pages, links_in_sight
+        from turnto.publish.pdf import pdf_of
+
+        pdf = pdf_of(edition)
+        self.pages = first_pages(pdf, edition)
+        if self.saving:
+            near, total = links_in_sight(pdf)
+            self.notes.append(f"{near:,} of {counted(total, 'link')} lead to the same two-page spread.")
+        return pdf
+
+    def same_layout(self) -> bytes:
+        from turnto.publish.keep_layout import renumbered_word
+
+        content = renumbered_word(self.book.manuscript, self.numbers)
+        self._read_back(content, {})
+        return content
+
+    def _same_graph(self, manuscript: Manuscript) -> Book:
+        book = Book(manuscript, self.book.settings)
+        refuse_changed(self.book.graph, self.numbers, links_of(book.graph))
+        return book
+
+    def _read_back(self, content: bytes, beside: Mapping[str, bytes]) -> None:
+        """A source to work on must read as the same book."""
+        with TemporaryDirectory() as folder:
+            path = Path(folder, self.output.name)
+            path.write_bytes(content)
+            for name in beside:
+                if name.endswith(".kit.md"):
+                    path.with_name(name).write_bytes(beside[name])
+            manuscript = read_manuscript(path, language=self.renumbered.language, encoding="utf-8")
+        self._same_graph(replace(manuscript, answers=self.renumbered.answers))
+
+    def _edition(self) -> Edition:
+        compiled = self.book.compiled
+        visits = {self.numbers[name] for name, ways in compiled.rule_ways.items() if ways.comes_back}
+        printing = Printing(self.renumbered, compiled, self.design, visits)
+        edition = printing.edition()
+        names = {number: self.labels[name] for name, number in self.numbers.items()}
+        if printing.unspelt and not self.proof:
+            raise Refused(unspelt_text(printing.unspelt, self.book.manuscript.path, names))
+        if not printing.unspelt:
+            refuse_changed(self.book.graph, self.numbers, printed_links(edition, self.renumbered))
+        if printing.unfilled:
+            places = listed([names.get(number or "", "the introduction") for number in printing.unfilled])
+            self.notes.append(
+                f"Paper cannot fill in a value, so its name is printed in square brackets in: {places}. "
+                "To word it yourself, put a `print: ...` after it."
+            )
+        if lost := [each for each in edition.blocks() if isinstance(each, Picture) and not plate_of(each)]:
+            lines = listed([str(each.place.line) for each in lost if each.place.line])
+            where = f" (line {lines})" if lines else ""
+            self.notes.append(
+                f"{counted(len(lost), 'picture')} could not be found or opened, and will not show{where}."
+            )
+        if not self.proof:
+            return edition
+        remarks: dict[str | None, list[str]] = defaultdict(list)
+        for number, remark in self._remarks():
+            remarks[number].append(remark)
+        for each in printing.unspelt if compiled.program else ():
+            remarks[each.section].append(unspelt_remark(each))
+        return with_remarks(edition, remarks)
+
+    def _remarks(self) -> Iterator[tuple[str | None, str]]:
+        for findings, names in zip(self.findings, self.names, strict=True):
+            for finding in findings:
+                number = self.numbers.get(names.get(finding.section or "", ""))
+                was = (
+                    f" (Section {finding.section} in the manuscript.)"
+                    if number and number != finding.section
+                    else ""
+                )
+                yield number, f"{finding.severity.capitalize()} [{finding.code}]: {finding.message}{was}"
+
+    def written(self, content: bytes | str) -> Published:
+        manuscripts = [book.manuscript for book in self.books]
+        own_answers = [
+            path for each in manuscripts for path in (each.answers.path, answers_path(each.path)) if path
+        ]
+        sources = [*(path for each in manuscripts for path in each.sources), *own_answers]
+        write_atomically(self.output, content, sources=sources)
+        files = [self.output]
+        for path, part in self.beside.items():
+            if not (path.is_file() and path.read_bytes() == part):
+                path.parent.mkdir(exist_ok=True)
+                write_atomically(path, part, sources=sources)
+                files.append(path)
+        if self.kind != ".html" and (answers := answers_text(self.renumbered.answers)):
+            path = answers_path(self.output)
+            if path.resolve() in {each.resolve() for each in own_answers}:
+                path = self.output.with_name(f"{self.output.name}.answers.toml")
+            write_atomically(path, answers, sources=sources)
+            files.append(path)
+        if self.saving:
+            try:
+                write_atomically(self.numbers_path, self.saving.text(), sources=sources)
+                files.append(self.numbers_path)
+            except BookError as error:
+                self.notes.append(f"The numbering was not saved, so a later edition may differ. {error}")
+        return Published(self._labelled(), self.pages, tuple(files), tuple(self.notes))

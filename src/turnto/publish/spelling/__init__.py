@@ -1,0 +1,1 @@
+"""Written rules, put into words for a reader with a pencil."""
