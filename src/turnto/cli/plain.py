@@ -199,7 +199,7 @@ class Plain:
             self._say(self._how_to_change())
         texts = choice_texts(game)
         keys = [option.key for option in game.choices] or [""] * len(texts)
-        hints = hints_for(game) if self.hints else [""] * len(texts)
+        hints = self._hints() or [""] * len(texts)
         lines = [
             f"{number}. {text}"
             + (f" [{key}]" if key and not key.isdecimal() else "")
@@ -210,6 +210,14 @@ class Plain:
         self._say("\n".join(lines), wrap=False)
         if self.typing and self.sitting.is_over:
             self._say('Type "undo" or "quit".')
+
+    def _hints(self) -> list[str]:
+        try:
+            return hints_for(self.sitting.game) if self.hints else []
+        except BookError as error:
+            self.hints = False
+            click.echo(printable(f"There are no hints. {error}"), err=True)
+            return []
 
     def _show_sheet(self) -> None:
         self._say("\n".join(sheet_lines(sheet_of(self.sitting.game))), wrap=False)

@@ -1,0 +1,192 @@
+"""Draw a game's events, board and sheet. Text is never parsed as markup."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.rule import Rule
+from rich.style import Style
+from rich.table import Table
+from rich.text import Text
+
+from turnto.play.events import Chanced, Changed, Drawn, Event, Rolled, Said, Tabled
+from turnto.play.game import Game
+from turnto.play.sheet import HELD, Score, label_of, sheet_of
+from turnto.play.telling import change_words, heading_of, luck_words, printable, squares_of, worth_showing
+from turnto.play.tints import tints_of
+from turnto.program.program import Enter, Program
+from turnto.program.showing import Image, Words
+
+ACCENT = "#85c2de"
+MUTED = "#9a978e"
+GOOD = "#8ed4a2"
+BAD = "#ff9d92"
+WARNING = "#efc46c"
+
+_DIE = "bold #17191c on #e9e6df"
+_MARK = "bold #17191c on #ffe08a"
+_TINTS = {
+    "water": "#2a5a86",
+    "marsh": "#276a66",
+    "forest": "#225c2b",
+    "grass": "#66702f",
+    "rock": "#5c5652",
+    "sand": "#80642f",
+    "town": "#9c5318",
+    "rose": "#8c3940",
+    "violet": "#5f4489",
+}
+_EVENTS_SHOWN = 1000  # A loop with no choice in it may say far more than anyone would read.
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def styled(text: Iterable[Words]) -> Text:
+    line = Text()
+    for words in text:
+        colour = WARNING if words.code else None
+        line.append(printable(words.text), Style(italic=words.emphasis, bold=words.strong, color=colour))
+    return line
+
+
+def is_game_board(event: Event) -> bool:
+    return isinstance(event, Drawn) and bool(event.markers)
+
+
+def story(events: Sequence[Event], program: Program, *, tight: bool = False) -> Iterator[RenderableType]:
+    """Dice and changes that fall together share a line. Unless `tight`, a blank line parts the rest."""
+    parts: list[RenderableType] = []
+    results: Text | None = None
+    for event in worth_showing(events[-_EVENTS_SHOWN:], program):
+        if isinstance(event, Rolled | Chanced | Changed):
+            if results is None:
+                parts.append(results := Text())
+            results.append_text(Text("   " if results else "") + _result(event, program))
+        elif (part := _part(event, program)) is not None:
+            parts.append(part)
+            results = None
+    return (Padding(part, (0, 0, 0 if tight else 1, 0)) for part in parts)
+
+
+def _part(event: Event, program: Program) -> RenderableType | None:
+    match event:
+        case Enter(section, visiting=False):
+            return Rule(
+                plain(heading_of(section, program).replace("_", " "), f"bold {ACCENT}"), style="#383c42"
+            )
+        case Said(text, kind):
+            line = styled(text)
+            line.stylize({"heading": "bold", "quote": "italic"}.get(kind, ""))
+            if kind in ("item", "quote"):
+                return hanging(Text("•" if kind == "item" else "│", MUTED), line)
+            return line if line.plain.strip() else None
+        case Tabled(rows) if rows:
+            table = Table(*map(styled, rows[0]), box=box.SIMPLE_HEAD, show_edge=False, border_style=MUTED)
+            for row in rows[1:]:
+                table.add_row(*map(styled, row))
+            return table
+        case Drawn():
+            return board(event, 0)
+        case Image(description=description):
+            return plain(f"[Picture: {description}]" if description else "[Picture]", MUTED)
+    return None
+
+
+def _result(event: Rolled | Chanced | Changed, program: Program) -> Text:
+    if isinstance(event, Changed):
+        held = program.variables[event.name].role in HELD
+        return plain(change_words(event, program), (GOOD if event.after else BAD) if held else WARNING)
+    if isinstance(event, Chanced) or len(event.faces) > 20:
+        return plain(luck_words(event), MUTED)
+    line = plain(f"{event.text} ", MUTED) + Text(" ").join(Text(f" {face} ", _DIE) for face in event.faces)
+    return line + Text(f" = {event.total}", "bold") if len(event.faces) > 1 else line
+
+
+def hanging(lead: Text, text: Text, note: Text | None = None) -> Table:
+    grid = Table.grid(padding=(0, 1), expand=True)
+    grid.add_column(no_wrap=True)
+    grid.add_column(ratio=1)
+    grid.add_row(lead, text, *([note] if note else []))
+    return grid
+
+
+def square_width(drawn: Drawn, room: int) -> int:
+    """A terminal's cells are twice as tall as they are wide, so squares take up to three."""
+    symbols = (*(symbol for row in drawn.rows for symbol in row), *(symbol for symbol, _, _ in drawn.markers))
+    least = max(map(cell_len, symbols), default=1)
+    return max(least, min(least + 2 if least == 1 else least + 1, room // columns_of(drawn)), 1)
+
+
+def columns_of(drawn: Drawn) -> int:
+    return max(max(map(len, drawn.rows), default=1), 1)
+
+
+def board(drawn: Drawn, room: int, rows_shown: int | None = None) -> Group:
+    """One that is too large is cut down to the part around its last mark."""
+    tints, width = tints_of(drawn), square_width(drawn, room or 60)
+
+    def square(symbol: str, mark: str | None, width: int) -> Text:
+        shown = printable(symbol if mark is None else mark)
+        spare = width - cell_len(shown)
+        ground = f"#e9e6df on {_TINTS.get(tints.get(symbol, ''), '#2b2f34')}"
+        return Text(
+            " " * (spare // 2) + shown + " " * (spare - spare // 2), ground if mark is None else _MARK
+        )
+
+    _, x, y = drawn.markers[-1] if drawn.markers else ("", 0, 0)
+    across = _window(x, columns_of(drawn), room // width if room else None)
+    lines = [
+        Text(no_wrap=True, overflow="crop").join(square(*pair, width) for pair in row[across])
+        for row in squares_of(drawn)[_window(y, len(drawn.rows), rows_shown)]
+    ]
+    present = {symbol for row in drawn.rows for symbol in row}
+    # Spaces that do not break keep each symbol beside its meaning.
+    key = Text("  ").join(
+        square(symbol, None if symbol in present or symbol in tints else symbol, cell_len(symbol))
+        + plain(f" {meaning}".replace(" ", "\xa0"), MUTED)
+        for symbol, meaning in drawn.legend
+    )
+    return Group(*lines, *([key] if key else []))
+
+
+def _window(middle: int, length: int, room: int | None) -> slice:
+    if room is None or length <= room:
+        return slice(None)
+    start = max(0, min(middle - room // 2, length - room))
+    return slice(start, start + room)
+
+
+def sheet(game: Game, width: int) -> Group:
+    whole = sheet_of(game)
+    changed = {label_of(game.program.variables[one.name]) for one in game.events if isinstance(one, Changed)}
+    parts: list[RenderableType] = []
+    for score in whole.scores:
+        grid = Table.grid(padding=(0, 1), expand=True)
+        grid.add_column()
+        grid.add_column(justify="right")
+        grid.add_row(plain(score.label), _value(score, score.label in changed))
+        parts.append(grid)
+        if score.most:
+            full = round(score.share * width)
+            parts.append(Text("▔" * full, ACCENT) + Text("▔" * (width - full), "#383c42"))
+    for heading, held in whole.lists:
+        parts += [*([Text()] if parts else []), Text(heading, f"bold {MUTED}")]
+        parts += [plain(one, WARNING if one in changed else "") for one in held] or [Text("none", MUTED)]
+    return Group(*parts)
+
+
+def sheet_strip(game: Game) -> Text:
+    """The sheet, for a terminal with no room at the side."""
+    whole = sheet_of(game)
+    scores = [plain(f"{one.label}\xa0", MUTED) + _value(one, False) for one in whole.scores]
+    lists = [plain(f"{heading}: ", MUTED) + plain(", ".join(held)) for heading, held in whole.lists if held]
+    return Text("   ").join(scores + lists)
+
+
+def _value(score: Score, changed: bool) -> Text:
+    value = plain(score.value, f"bold {WARNING}" if changed else "bold")
+    return value + Text(f"/{score.most}", f"not bold {MUTED}") if score.most else value

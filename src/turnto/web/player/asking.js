@@ -1,0 +1,158 @@
+// What the reader is offered when the game pauses: choices, a character to make, a question or an ending.
+
+import { h } from "../dom.js";
+import { asksForSection, choiceTexts, laterSections, numbered, picked, sectionNamed } from "./moves.js";
+import { HELD, headingOf, readyMade, withSkills } from "./program.js";
+import { adjustable } from "./sheet.js";
+import { words } from "./story.js";
+
+const VERDICTS = { win: "You have won", lose: "You have lost", end: "The end" };
+const SHORT = 24; // Letters in a choice that can share its line.
+
+/** Numbers stand aside where the book uses digits as its own keys. */
+export const isNumbered = (game) => !(game.pause.options ?? []).some((option) => /^\d$/.test(option.key ?? ""));
+
+/** `actions` has `move(move)`, `undo` (null if there is nothing to undo) and `restart`. */
+export function pauseView(game, actions) {
+  const { pause } = game;
+  if (pause.is === "Pick") return creationView(game.program, actions);
+  if (pause.is === "Unread") return unreadView(game, actions);
+  if (asksForSection(game)) return sectionForm(game, actions);
+  const later = laterSections(game).map((section) =>
+    h("button", { class: "later", onclick: () => actions.move({ turn: section }) }, `Turn to ${headingOf(section, game.program)}`),
+  );
+  return [
+    choiceTexts(game).length ? choicesView(game, actions) : endingView(game, actions),
+    later.length > 0 && h("p", { class: "actions" }, h("span", { class: "muted" }, "When the time comes:"), later),
+  ];
+}
+
+function choicesView(game, actions) {
+  const { pause, choices } = game;
+  const texts = choiceTexts(game);
+  const buttons = texts.map((text, at) => {
+    const key = choices[at]?.key || (isNumbered(game) ? String(at + 1) : "");
+    return h(
+      "button",
+      { class: "choice", "aria-keyshortcuts": key.length === 1 && key, onclick: () => actions.move(numbered(game, at + 1)) },
+      h("kbd", { "aria-hidden": "true" }, key),
+      h("span", null, choices[at] ? words(game.filledIn(choices[at].text)) : text),
+    );
+  });
+  const compact = texts.length > 3 && texts.every((text) => text.length <= SHORT);
+  return [
+    pause.is === "Ask" && [h("blockquote", null, pause.sentence), h("p", { class: "question" }, "Is this so for you?")],
+    pause.question && h("p", { class: "question" }, pause.question),
+    h("ol", { class: compact ? "choices compact" : "choices", "aria-label": "Choices" }, buttons.map((button) => h("li", null, button))),
+  ];
+}
+
+function stopWords({ pause, section }) {
+  if (pause.is === "Choice") return ["There is no way on from here"];
+  if (pause.is === "Fault") {
+    const where = [section !== null && `section ${section}`, pause.place.file, pause.place.line && `line ${pause.place.line}`];
+    return ["The book's rules went wrong", `${pause.message} (${where.filter(Boolean).join(", ") || "in the setup"})`];
+  }
+  const unfinished = {
+    missing: pause.target ? `Section ${pause.target} is not written yet` : "This link leads nowhere yet",
+    stub: "This section is not finished yet",
+    elsewhere: "The story goes on in another book",
+  };
+  return pause.outcome in VERDICTS ? [VERDICTS[pause.outcome], pause.text] : [unfinished[pause.outcome]];
+}
+
+function endingView(game, actions) {
+  const [verdict, text] = stopWords(game);
+  return h(
+    "div",
+    { class: `ending ${game.pause.outcome ?? ""}` },
+    text && h("p", null, text),
+    h("h3", null, verdict),
+    h(
+      "p",
+      { class: "actions" },
+      h("button", { class: "primary", onclick: actions.restart }, "Play again"),
+      actions.undo && h("button", { onclick: actions.undo }, "Take back the last choice"),
+    ),
+  );
+}
+
+function form(submit, ...children) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    submit();
+  };
+  return h("form", { onsubmit }, children);
+}
+
+function sectionForm(game, actions) {
+  const input = h("input", { required: true, autocomplete: "off", size: 10, "data-first": true });
+  return form(
+    () => actions.move(sectionNamed(game, input.value)),
+    h("p", { class: "actions" }, h("label", { class: "question" }, "Which section do you turn to? ", input), h("button", { class: "primary" }, "Turn")),
+  );
+}
+
+function unreadView(game, actions) {
+  const fields = adjustable(game).map((variable) => {
+    const { name, role, kind, low, high } = variable;
+    const now = game.state.get(name);
+    const ticked = kind === "truth" || HELD.has(role);
+    const input = h("input", ticked ? { type: "checkbox", checked: now === 1 } : { type: "number", required: true, value: now, min: low, max: high });
+    return { name, now, value: () => Number(ticked ? input.checked : input.value), view: h("label", null, input, " ", variable.label) };
+  });
+  const changes = () => Object.fromEntries(fields.filter((one) => one.value() !== one.now).map((one) => [one.name, one.value()]));
+  return form(
+    () => actions.move({ changes: changes() }),
+    h("blockquote", null, game.pause.sentence),
+    h("p", { class: "question" }, fields.length ? "This rule is yours to apply. Change your sheet as it says." : "This rule is yours to apply."),
+    fields.length > 0 && h("div", { class: "fields" }, fields.map((field) => field.view)),
+    h("p", { class: "actions" }, h("button", { class: "primary", "data-first": true }, "Go on")),
+  );
+}
+
+function creationView(program, actions) {
+  const labels = (skills) => skills.map((skill) => program.variables.get(skill).label).join(", ");
+  const made = readyMade(program).map((one, at) =>
+    h(
+      "li",
+      null,
+      h(
+        "button",
+        { class: "choice", onclick: () => actions.move(picked(one)) },
+        h("kbd", { "aria-hidden": "true" }, String(at + 1)),
+        h("span", null, h("b", null, one.name), " ", h("small", null, labels(one.skills))),
+      ),
+    ),
+  );
+  return [
+    h("h2", { class: "section" }, "Your character"),
+    made.length > 0 && h("ol", { class: "choices made", "aria-label": "Ready-made characters" }, made),
+    program.build.picks > 0 && skillsForm(program, actions, made.length ? "Or pick" : "Pick"),
+  ];
+}
+
+function skillsForm(program, actions, verb) {
+  const { picks, skills, groups } = program.build;
+  const boxes = new Map(skills.map((skill) => [skill, h("input", { type: "checkbox", onchange: count })]));
+  const chosen = () => skills.filter((skill) => boxes.get(skill).checked);
+  const status = h("span", { class: "muted", role: "status" });
+  const begin = h("button", { class: "primary" }, "Begin");
+  function count() {
+    status.textContent = `${chosen().length} of ${picks} picked`;
+    begin.disabled = chosen().length !== picks;
+  }
+  const left = new Set(skills);
+  const group = ([name, members]) => {
+    const own = members.filter((skill) => left.delete(skill));
+    const fields = own.map((skill) => h("label", null, boxes.get(skill), " ", program.variables.get(skill).label));
+    return own.length > 0 && h("fieldset", { class: "fields" }, h("legend", { class: !name && "unseen" }, name.replaceAll("_", " ") || "Skills"), fields);
+  };
+  count();
+  return form(
+    () => actions.move(picked(withSkills(program, chosen()))),
+    h("p", { class: "question" }, `${verb} ${picks} ${picks === 1 ? "skill" : "skills"}.`),
+    [...groups, ["", skills]].map(group),
+    h("p", { class: "actions" }, begin, status),
+  );
+}
