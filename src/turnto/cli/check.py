@@ -62,9 +62,9 @@ def command(
 
         write_atomically(html, report_page(report), sources=sources)
     if comments:
-        from turnto.publish.comments import commented_copy
+        from turnto.publish.comments import commented_word
 
-        write_atomically(comments, commented_copy(manuscript, report.findings), sources=sources)
+        write_atomically(comments, commented_word(manuscript, report.findings), sources=sources)
     if as_json:
         print_json(report_json(report))
     else:

@@ -45,7 +45,8 @@ def graph_of(manuscript: Manuscript, rule_ways: Mapping[str, RuleWays] = Mapping
         {name: tuple(found) for name, found in ways.items()},
         {name: frozenset(endings[name]) for name in ways if name in endings},
         frozenset(stubs | {name for name, rules in rule_ways.items() if rules.comes_back}),
-        _entrances(manuscript),
+        # The others hold only for a reader who begins with the introduction.
+        manuscript.entrances[1:] if manuscript.entrances[:1] == (manuscript.start,) else (),
     )
 
 
@@ -99,19 +100,3 @@ def _answered(ways: list[Way], targets: list[str], section: Section, settled: bo
     words, place = (asked.words, asked.place) if asked else ("", section.place)
     kept = [way for way in ways if not settled or way.kind not in ("computed", "return")]
     return [*kept, *(Way(target, "plain", words, place) for target in targets)]
-
-
-def _entrances(manuscript: Manuscript) -> tuple[str, ...]:
-    """An introduction may end by offering several starts. One that lists every section is only a contents page."""
-    links = [
-        link for paragraph in list(paragraphs_in(manuscript.introduction))[-8:] for link in paragraph.links
-    ]
-    offered = dict.fromkeys(
-        link.target for link in links if link.kind != "elsewhere" and link.target in manuscript.named
-    )
-    everywhere = {
-        link.target for paragraph in paragraphs_in(manuscript.introduction) for link in paragraph.links
-    }
-    if everywhere >= manuscript.named.keys() or manuscript.start not in offered:
-        return ()
-    return tuple(name for name in offered if name != manuscript.start)

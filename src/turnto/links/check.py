@@ -59,7 +59,11 @@ def _unreachable(manuscript: Manuscript, graph: Graph, island: Island, riddles: 
     section = manuscript.named[name]
     opening = _opening(section)
     message = f"No route from the start leads to section {called(name)}"
-    message += f' ("{opening}{"" if opening.endswith((".", "!", "?")) else "..."}")' if opening else ""
+    message += (
+        f' ("{opening}{"" if opening.endswith((".", "!", "?")) or opening.isupper() else "..."}")'
+        if opening
+        else ""
+    )
     message += (
         f", so no reader will see it, or the {counted(behind, 'section')} behind it. "
         if behind
@@ -67,12 +71,13 @@ def _unreachable(manuscript: Manuscript, graph: Graph, island: Island, riddles: 
     )
     if riddles:
         sections = listed([called(riddle) for riddle in riddles[: _MOST_OFFERED + 2]], most=_MOST_OFFERED + 2)
-        message += f"Computed links were not followed: if one leads here, say so. They are in {sections}."
+        message += f"Computed links (in {sections}) were not followed: if one leads here, say so."
     else:
         message += "Add a link to it, or cut it."
     finding = Finding("unreachable", "warning", name, message, section.place, quote=opening)
     answers = [
-        Suggestion(f"{riddle} leads here", riddle, name, "links") for riddle in riddles[:_MOST_OFFERED]
+        Suggestion(f"Section {riddle} leads here", riddle, name, "links")
+        for riddle in riddles[:_MOST_OFFERED]
     ]
     if (
         manuscript.sections[0].name == graph.start
@@ -92,7 +97,8 @@ def _secret_links(
         entrances = [
             island.entrance for island in (noted if way.kind == "return" else largest)[:_MOST_OFFERED]
         ]
-        message = f'In section {called(name)} you wrote "{way.words}". Only you know where that takes the reader, so it was not followed. '
+        message = f'In section {called(name)} you wrote "{way.words}". '
+        message += "Only you know where that takes the reader, so it was not followed. "
         message += (
             f"Does it lead to {listed(entrances, 'or')}? No other route gets there."
             if entrances
@@ -110,8 +116,8 @@ def _dead_end(section: Section, before: Before) -> Finding:
     close, place = _close(section)
     stops = f'stops at "{close}"' if close else "is empty"
     message = (
-        f"Section {called(name)} {stops}, with no link onward and no words of an ending, so a reader is left stranded. "
-        "Add a link, mark it TODO, or confirm that it is an ending."
+        f"Section {called(name)} {stops}, with no link onward and no words of an ending, "
+        "so a reader is left stranded. Add a link, mark it TODO, or confirm that it is an ending."
     )
     suggestions = (Suggestion("It is a death", "deaths", name), Suggestion("It is a win", "wins", name))
     return Finding(
@@ -120,7 +126,7 @@ def _dead_end(section: Section, before: Before) -> Finding:
 
 
 def _traps(
-    manuscript: Manuscript, graph: Graph, onward: Onward, before: Before, finishes: set[str]
+    manuscript: Manuscript, graph: Graph, onward: Onward[str], before: Before, finishes: set[str]
 ) -> Iterator[Finding]:
     unknown = {
         name

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
-from turnto.findings.finding import Finding
+from turnto.findings.finding import Finding, Severity
 from turnto.findings.phrasing import called, listed
 from turnto.links.build import clause_of
 from turnto.links.graph import Graph, Way
@@ -45,17 +45,15 @@ def _missing(section: str | None, way: Way, route: tuple[str, ...], guess: "_Gue
     where = f"In section {called(section)}" if section else "In the introduction"
     wrote = f'{where} you wrote "{way.words}"' if way.words else f"{where} there is a link"
     if not way.target:
-        message = (
-            f"{wrote}, but the link names no section, so a reader who takes it has nowhere to go. Fill it in."
-        )
+        message = f"{wrote}, but the link is blank, so a reader who takes it has nowhere to go. Fill it in."
     else:
         message = (
-            f"{wrote}, but there is no section {called(way.target)}, so a reader who goes that way finds nothing. "
-            f"{guess(way.target)}"
+            f"{wrote}, but there is no section {called(way.target)}, "
+            f"so a reader who goes that way finds nothing. {guess(way.target)}"
         )
     if way.repaired:
         message += " The number was damaged, and may have been misread."
-    severity = "warning" if way.repaired else "error"
+    severity: Severity = "warning" if way.repaired else "error"
     return Finding(
         "missing-section", severity, section, message, way.place, way.target, route, quote=way.words
     )
@@ -102,7 +100,7 @@ def duplicate_sections(manuscript: Manuscript, graph: Graph, before: Before) -> 
                 f"There is already a section {called(name)}{_at(first.place)}, "
                 f"so a reader who is sent there cannot tell which to read. {advice}"
             )
-            severity = "warning" if name in doubtful or manuscript.scanned else "error"
+            severity: Severity = "warning" if name in doubtful or manuscript.scanned else "error"
             yield Finding(
                 "duplicate-section",
                 severity,

@@ -31,7 +31,7 @@ def stale_answers(manuscript: Manuscript) -> Iterator[Finding]:
             mentions += [(name, target, f"say that section {name} leads to {target}") for target in targets]
     for key, name, claim in mentions:
         if name not in manuscript.named:
-            message = f"Your answers {claim}, but the book has no section {name}. Correct that answer, or take it out."
+            message = f"Your answers {claim}, but there is no section {name}. Correct that, or take it out."
             yield Finding("stale-answer", "note", name, message, answers.place_of(key))
 
 
@@ -41,13 +41,12 @@ def no_win(manuscript: Manuscript, graph: Graph) -> Iterator[Finding]:
     stops = [name for name, ways in graph.ways.items() if not ways and name not in graph.open_ended]
     unsure = [name for name in stops if "lose" not in graph.endings.get(name, ())]
     # By custom the last section is the victory.
-    likely = sorted(
-        unsure[::-1], key=lambda name: name != manuscript.sections[-1].name and name not in graph.endings
-    )[:5]
+    last = manuscript.sections[-1].name
+    likely = sorted(unsure, key=lambda name: (name != last, name not in graph.endings))[:5]
     message = "No section reads as a win, so nothing can be proved about who can win. "
     if likely:
         message += f"Is it {listed([called(name) for name in likely], 'or')}? Say so in the answers."
     else:
         message += 'End one with words such as "You have won", name it in the answers, or use --goal.'
-    suggestions = tuple(Suggestion(f"{name} is a win", "wins", name) for name in likely)
+    suggestions = tuple(Suggestion(f"Section {name} is a win", "wins", name) for name in likely)
     yield Finding("no-win", "note", None, message, suggestions=suggestions)

@@ -1,11 +1,13 @@
 """Routes, islands and closed loops in the flowchart."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from turnto.links.graph import Graph
 
-Onward = Mapping[str, Sequence[str]]
+N = TypeVar("N", bound=Hashable)
+Onward = Mapping[N, Sequence[N]]
 
 
 def onward_in(graph: Graph) -> dict[str, list[str]]:
@@ -18,11 +20,9 @@ def onward_in(graph: Graph) -> dict[str, list[str]]:
     }
 
 
-def reached_from(
-    starts: Iterable[str], onward: Onward, skipping: Container[str] = ()
-) -> dict[str, str | None]:
+def reached_from(starts: Iterable[N], onward: Onward[N], skipping: Container[N] = ()) -> dict[N, N | None]:
     """Each section reached, nearest first, with the one before it on a shortest route."""
-    before: dict[str, str | None] = dict.fromkeys(starts)
+    before: dict[N, N | None] = dict.fromkeys(starts)
     queue = list(before)
     for name in queue:
         for target in onward[name]:
@@ -32,7 +32,7 @@ def reached_from(
     return before
 
 
-def route_to(name: str | None, before: Mapping[str, str | None]) -> tuple[str, ...]:
+def route_to(name: N | None, before: Mapping[N, N | None]) -> tuple[N, ...]:
     """Empty if there is none."""
     route = []
     while name is not None and name in before:
@@ -41,22 +41,24 @@ def route_to(name: str | None, before: Mapping[str, str | None]) -> tuple[str, .
     return tuple(reversed(route))
 
 
-def loops_in(onward: Onward) -> Iterator[list[str]]:
+def loops_in(onward: Onward[N]) -> Iterator[list[N]]:
     """Strongly connected components, each before those that it leads to (Kosaraju's two passes)."""
-    backward: dict[str, list[str]] = {name: [] for name in onward}
+    backward: dict[N, list[N]] = {name: [] for name in onward}
     for name, targets in onward.items():
         for target in targets:
             backward[target].append(name)
-    done: set[str] = set()
-    for name in reversed(_by_finish(onward)):
+    done: set[N] = set()
+    for name in reversed(by_finish(onward)):
         if name not in done:
             loop = list(reached_from([name], backward, skipping=done))
             done.update(loop)
             yield loop
 
 
-def _by_finish(onward: Onward) -> list[str]:
-    finished, seen = [], set()
+def by_finish(onward: Onward[N]) -> list[N]:
+    """In the order in which a depth-first search leaves them."""
+    finished: list[N] = []
+    seen: set[N] = set()
     for root in onward:
         stack = [] if root in seen else [(root, iter(onward[root]))]
         seen.add(root)
@@ -80,8 +82,8 @@ class Island:
     sections: tuple[str, ...]
 
 
-def islands_in(onward: Onward, reached: Container[str], likely: Container[str] = ()) -> list[Island]:
-    """Where an island begins with a loop, its entrance is one of the `likely`, or else the first in the book."""
+def islands_in(onward: Onward[str], reached: Container[str], likely: Container[str] = ()) -> list[Island]:
+    """Where an island begins with a loop, its entrance is one of the `likely`, or else its first section."""
     cut_off = {
         name: [target for target in targets if target not in reached]
         for name, targets in onward.items()
@@ -103,7 +105,7 @@ def islands_in(onward: Onward, reached: Container[str], likely: Container[str] =
     return islands
 
 
-def closed_loops_in(onward: Onward, exits: Container[str]) -> Iterator[list[str]]:
+def closed_loops_in(onward: Onward[str], exits: Container[str]) -> Iterator[list[str]]:
     """Loops that lead nowhere else, and hold none of the `exits`."""
     for loop in loops_in(onward):
         inside = set(loop)

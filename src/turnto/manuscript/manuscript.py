@@ -56,6 +56,7 @@ class Manuscript:
     kits: tuple["Kit", ...] = ()  # Those named by `use`, and any that they use, the deepest first.
     other_files: tuple[Path, ...] = ()  # The further files that the book spans.
     noted: frozenset[str] = frozenset()  # Sections whose numbers the reader is told to note, to come back to.
+    entrances: tuple[str, ...] = ()  # Where the introduction sends the reader, its start first.
     scanned: bool = False  # From OCR, so no number is certain.
 
     @cached_property

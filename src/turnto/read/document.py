@@ -69,3 +69,9 @@ class Document:
     scanned: bool = False  # From OCR, so any number may be misread.
     repairs: tuple[Repair, ...] = ()
     rules_are_marked: bool = False  # So a backtick that is left in the text is only a backtick.
+
+
+def paragraph_of(part: Part) -> Paragraph | None:
+    if isinstance(part, Line | Heading):
+        return part.paragraph
+    return part if isinstance(part, Paragraph) else None

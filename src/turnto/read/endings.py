@@ -52,7 +52,7 @@ def ending_of(
 
 
 def _statements(paragraphs: Sequence[Paragraph], phrases: Phrases) -> Iterator[str]:
-    """The closing sentences that the narrator says outright: not in speech, as a question or on a condition."""
+    """The closing sentences that are said outright: not in speech, as a question or on a condition."""
     text = "\n".join(paragraph.prose() for paragraph in paragraphs[-4:])
     for sentence in _SENTENCE.findall(_SPEECH.sub("", text[-4 * _CLOSING_WORDS :])[-_CLOSING_WORDS:]):
         words = plain(sentence).strip(_DRESS)

@@ -47,7 +47,7 @@ def _load(source: str, path: Path, first_line: int) -> dict[str, object]:
         mark = getattr(error, "problem_mark", None)
         raise BookError(
             f"{path}:{first_line + (mark.line if mark else 0)}: the front matter cannot be read here. "
-            'Write each line as name: value, with quotation marks round a value that holds a colon: "Part 1: Salt".'
+            'Write name: value, with quotation marks round a value that holds a colon: "Part 1: Salt".'
         ) from None
     return {key.lower(): value for key, value in values.items()} if isinstance(values, dict) else {}
 

@@ -21,6 +21,7 @@ _SYMBOLS = {
     "|": "|",
     "...": r"[^.!?]{0,80}?\b",
     "N": r"\d++\s*+",
+    "W": r"[\w'-]++\s*+",
 }
 _MIRRORED = str.maketrans("()[]", ")(][")
 _MOST_GAPS = 2
@@ -105,6 +106,7 @@ def _own_lists(path: Path) -> Lists:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BookError(f"{path} cannot be read: {error}.") from None
     lists.pop("version", None)
+    lists.pop("sentences", None)  # The sentence reader's own table.
     for name, phrases in lists.items():
         if name not in _bundled("en"):
             raise BookError(

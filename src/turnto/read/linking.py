@@ -7,11 +7,10 @@ from dataclasses import replace
 from turnto.manuscript.manuscript import Repair
 from turnto.manuscript.text import Block, Link, Paragraph, Table
 from turnto.read.damage import as_number
-from turnto.read.document import Document
+from turnto.read.document import Document, paragraph_of
 from turnto.read.language import Phrases, plain
 from turnto.read.names import slug
 from turnto.read.numbered_links import BRACKETED, Book, Found, numbered_links
-from turnto.read.numbering import paragraph_of
 from turnto.read.outline import Outline
 from turnto.read.splice import Rewrite, with_links
 from turnto.read.unnumbered_links import blank_links, named_links, worked_out_links
@@ -22,9 +21,11 @@ class Linker:
     def __init__(self, outline: Outline, phrases: Phrases, document: Document) -> None:
         self.names = {draft.name for draft in outline.sections}
         self.anchors = outline.anchors
-        self.slugs = {slug(anchor): name for anchor, name in reversed(self.anchors.items()) if name is None}
-        self.slugs |= {slug(anchor): name for anchor, name in reversed(self.anchors.items()) if name}
-        self.slugs |= {name: name for name in self.names}
+        # Where two slugs are alike, a section's wins, and then the earlier.
+        ranked = sorted(self.anchors.items(), key=lambda anchor: anchor[1] is None)
+        self.slugs = {slug(anchor): name for anchor, name in reversed(ranked)} | {
+            name: name for name in self.names
+        }
         self.phrases = phrases
         self.document = document
         self.repairs: list[Repair] = []
@@ -39,7 +40,7 @@ class Linker:
         }
         self.reads_numbers = numbers > 0
         self.has_names = not document.links_are_marked and numbers < len(self.names)
-        # An author who marks links marks them all, so names in the words are looked for only as a last resort.
+        # An author who marks links marks them all, so names in the words are then only a last resort.
         self.reads_names = self.has_names and not any(words.links or "](#" in words.text for words in written)
 
     def resolve(self, target: str) -> str | None:

@@ -10,13 +10,13 @@ from turnto.read.splice import Edit, Rewrite, each_paragraph, with_links
 
 
 def with_numbers_settled(manuscript: Manuscript) -> Manuscript:
-    """A missing target becomes the one section, a digit away, that nothing leads to. The rest stay in doubt."""
+    """A missing target becomes the one orphan that is a digit away. The rest stay in doubt."""
     names = manuscript.named.keys()
     targets = {
         link.target for section in manuscript.sections for _, link in section.links() if _is_numbered(link)
     }
     missing = targets - names
-    orphans = names - targets - {manuscript.start}
+    orphans = names - targets - {manuscript.start, *manuscript.entrances}
     readings = {target: orphans & slips_of(target) for target in missing}
     claims = Counter(orphan for fitting in readings.values() for orphan in fitting)
     settled = {

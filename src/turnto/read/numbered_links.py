@@ -37,11 +37,11 @@ class Found:
     doubtful: bool = False  # No phrase vouches for it, only the book having a section of that number.
 
 
-def plainly_linked(wording: Wording) -> Iterator[str]:
-    """The numbers that follow a link's phrase: quick, and not exact."""
+def plainly_linked(wording: Wording) -> Iterator[tuple[int, str]]:
+    """The numbers that follow a link's phrase, with their offsets: quick, and not exact."""
     for number in _NUMBER.finditer(wording.text):
         if wording.before(number.start()).is_link and (target := as_number(number[0])):
-            yield target
+            yield number.start(), target
 
 
 def numbered_links(wording: Wording, book: Book, eager: bool = False) -> Iterator[Found]:
@@ -78,6 +78,8 @@ class _Number:
             self.text[self.end : self.end + 1] in ".)" or lead.names_section
         ) and self.wording.follows("unit", self.end)
         if lead.ends_with("link"):
+            if not self.closes and self.wording.follows("street", self.end):
+                return None
             # A capital is the start of the next line, which may be a foe's name or a score.
             return (
                 None if is_amount and not self.text[self.end + 1 : self.end + 2].isupper() else self._found()
@@ -92,7 +94,7 @@ class _Number:
             return self._found(doubtful=not (self.closes or lead.names_section))
         if mend := self._damaged_phrase():
             return self._found(mend=mend)
-        if self.closes and last_end and self._continues_list(last_end):
+        if last_end and self._continues_list(last_end):
             return self._found()
         if self.closes and (title := self._title_before()):
             return Found(Link(self.start, self.end, self.target, "elsewhere", title))
@@ -162,7 +164,8 @@ class _Number:
         between = self.wording.plain[last_end : self.start].lstrip() if self.start - last_end < 20 else ""
         if between == ", ":
             return _REST_OF_LIST.match(self.text[self.start : self.start + REACH]) is not None
-        return self.wording.phrases.forwards("joiner").fullmatch(between) is not None
+        is_joined = self.wording.phrases.forwards("joiner").fullmatch(between)
+        return bool(is_joined and (self.closes or self.wording.follows("condition", self.end)))
 
     def _damaged_phrase(self) -> Edit | None:
         """Such as "tum to" or "Tu rn to"."""

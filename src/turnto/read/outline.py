@@ -6,12 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from turnto.manuscript.manuscript import EndingKind, Repair
 from turnto.manuscript.text import Block, Place
-from turnto.read.document import Anchor, AppendixStart, Flag, Heading, Line, Part, SectionStart
+from turnto.read.document import Anchor, AppendixStart, Flag, Heading, Line, Part, SectionStart, paragraph_of
 from turnto.read.language import Phrases, plain
 from turnto.read.names import HEADING_ID, TICKBOX, name_and_words
 from turnto.read.names import slug as slug
 from turnto.read.numbered_links import plainly_linked
-from turnto.read.numbering import paragraph_of
 from turnto.read.splice import cut
 from turnto.read.starts import Starts, find_starts, is_matter, usual_level
 from turnto.read.wording import Wording

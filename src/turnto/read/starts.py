@@ -1,16 +1,20 @@
 """Decide which parts of a document start sections."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from turnto.manuscript.text import Paragraph, Rules, Table, paragraphs_in
-from turnto.read.document import Anchor, Heading, Part
+from turnto.read.candidates import Candidate
+from turnto.read.damage import as_number
+from turnto.read.document import Anchor, Heading, Part, paragraph_of
 from turnto.read.language import Phrases, plain
 from turnto.read.names import name_and_words, slug
 from turnto.read.numbered_links import plainly_linked
-from turnto.read.numbering import Candidate, find_numbering, paragraph_of
+from turnto.read.numbering import find_numbering
 from turnto.read.unnumbered_links import named_links
 from turnto.read.wording import Wording
 
@@ -28,8 +32,8 @@ class Starts:
 
 
 def find_starts(parts: Sequence[Part], phrases: Phrases) -> Starts:
-    linked = _linked(parts, phrases)
-    numbering = find_numbering(parts, phrases, linked)
+    linked, holders = _linked(parts, phrases)
+    numbering = find_numbering(parts, phrases, linked, holders)
     numbers = {found.index: found for found in numbering.headings}
     named = {
         index: part for index, part in enumerate(parts) if isinstance(part, Heading) and index not in numbers
@@ -53,25 +57,30 @@ def usual_level(parts: Sequence[Part], indexes: Set[int]) -> int | None:
     return max(levels, key=lambda level: (levels[level], level), default=0) or None
 
 
-def _linked(parts: Sequence[Part], phrases: Phrases) -> set[str]:
-    """A first look at where links lead, before lines are joined or sections known."""
+def _linked(parts: Sequence[Part], phrases: Phrases) -> tuple[set[str], list[int]]:
+    """A first look at the links, before lines are joined: where they lead, and the parts that hold them."""
     linked: set[str] = set()
+    holders: set[int] = set()
     texts = []
-    for part in parts:
+    for index, part in enumerate(parts):
+        texts.append(part.source if isinstance(part, Rules) else "")
         for paragraph in paragraphs_in((part,)) if isinstance(part, Table) else (paragraph_of(part),):
             if paragraph:
-                texts.append(paragraph.text)
-                if paragraph.links:
-                    linked.update(
-                        link.target.lstrip("0") if link.target.isdecimal() else slug(link.target)
-                        for link in paragraph.links
-                    )
-        if isinstance(part, Rules):
-            texts.append(part.source)
+                texts[-1] += paragraph.text + " " * isinstance(part, Table)
+                for link in paragraph.links:
+                    linked.add(as_number(link.target) or "" if link.target.isdecimal() else slug(link.target))
+                    holders.add(index)
     text = " ".join(texts)
+    ends = list(accumulate(len(each) + 1 for each in texts))
+    for offset, target in plainly_linked(Wording(Paragraph(text), phrases)):
+        linked.add(target)
+        holders.add(bisect_right(ends, offset))
     linked.update(map(slug, (*_IN_RULES.findall(text), *_TYPED.findall(text))))
-    linked.update(plainly_linked(Wording(Paragraph(text), phrases)))
-    return linked
+    return linked, sorted(holders)
+
+
+def _has_links(parts: Sequence[Part], phrases: Phrases) -> bool:
+    return bool(_linked(parts, phrases)[0])
 
 
 def _aliases(heading: Heading, index: int, parts: Sequence[Part]) -> list[str]:
@@ -106,7 +115,7 @@ def _has_way_on(parts: Sequence[Part], index: int, phrases: Phrases) -> bool:
     below = _below(parts, index)
     marks = (mark for part in below if (words := paragraph_of(part)) for mark in words.marks)
     has_rule = any(isinstance(part, Rules) for part in below) or any(mark.style == "rule" for mark in marks)
-    return has_rule or bool(_linked(below, phrases))
+    return has_rule or _has_links(below, phrases)
 
 
 def is_matter(heading: str, phrases: Phrases) -> bool:
@@ -132,7 +141,9 @@ def _named(
     first, last = 0, len(starts) - 1
 
     def is_outside(index: int) -> bool:
-        return is_matter(named[index].paragraph.text, phrases) and not _linked(_below(parts, index), phrases)
+        return is_matter(named[index].paragraph.text, phrases) and not _has_links(
+            _below(parts, index), phrases
+        )
 
     while first < last and is_outside(starts[first]):
         first += 1

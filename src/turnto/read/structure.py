@@ -7,15 +7,15 @@ from turnto.errors import BookError
 from turnto.manuscript.answers import Answers
 from turnto.manuscript.manuscript import Manuscript, Section
 from turnto.manuscript.text import Block, Paragraph, Rules, paragraphs_in
-from turnto.read.document import Document, Line, Part
+from turnto.read.document import Document, Line, Part, paragraph_of
 from turnto.read.endings import ending_of, is_stub
+from turnto.read.entrances import entrances_of
 from turnto.read.front_matter import names_in
 from turnto.read.language import detect_language, languages, phrases_for
 from turnto.read.limits import SECTIONS, refuse_over
 from turnto.read.lines import paragraphs, split_at_numbers, wrap_width
 from turnto.read.linking import Linker
 from turnto.read.misread import with_numbers_settled
-from turnto.read.numbering import paragraph_of
 from turnto.read.outline import Draft, Outline, outline_of
 from turnto.read.rules import with_fences, with_typed_markup
 from turnto.read.splice import each_paragraph
@@ -46,9 +46,8 @@ def manuscript_of(
 
     introduction = linker.linked(blocks(outline.introduction), None)
     bodies = [linker.linked(blocks(draft.parts), draft.name) for draft in outline.sections]
-    start = _stated_start(document, answers, linker, path) or _offered_start(
-        introduction, bodies, outline.sections[0].name, linker
-    )
+    entrances = entrances_of(introduction, outline.sections[0].name, linker.names, phrases)
+    start = _stated_start(document, answers, linker, path) or entrances[0]
     pinned = {linker.resolve(name) for name in names_in(document.front_matter, "pinned")}
     sections = tuple(
         _section(draft, body, start, draft.name in pinned, linker)
@@ -67,6 +66,7 @@ def manuscript_of(
         answers=answers,
         noted=_noted(sections, linker),
         scanned=document.scanned,
+        entrances=entrances,
     )
     return with_numbers_settled(manuscript) if document.scanned else manuscript
 
@@ -111,34 +111,6 @@ def _stated_start(document: Document, answers: Answers, linker: Linker, path: Pa
     if stated and linker.resolve(stated) not in linker.names:
         raise BookError(f'{path} says that it starts at "{stated}", but it has no such section.')
     return linker.resolve(stated)
-
-
-def _offered_start(
-    introduction: tuple[Block, ...], bodies: Sequence[tuple[Block, ...]], first: str, linker: Linker
-) -> str:
-    """Where the introduction sends the reader, or else the first section."""
-    written = list(paragraphs_in(introduction))
-    if {link.target for paragraph in written for link in paragraph.links} >= linker.names:
-        return first  # A table of contents.
-    entered = {
-        link.target for body in bodies for paragraph in paragraphs_in(body) for link in paragraph.links
-    }
-    closing, announced = [], []
-    for at, paragraph in enumerate(written):
-        wording = Wording(paragraph, linker.phrases)
-        for link in paragraph.links:
-            if link.kind != "plain" or link.target not in linker.names:
-                continue
-            start, end = wording.sentence_at(link.start)
-            # Further up, or on a condition, a link is likelier to be one of the rules.
-            if at >= len(written) - 3 and not (
-                link.target in entered and wording.follows("condition", start)
-            ):
-                closing.append(link.target)
-            elif wording.says("start", start, end) and not wording.follows("condition", start):
-                announced.append(link.target)
-    offered = closing or announced
-    return first if first in offered or not offered else offered[0]
 
 
 def _section(draft: Draft, body: tuple[Block, ...], start: str, pinned: bool, linker: Linker) -> Section:

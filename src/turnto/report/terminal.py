@@ -52,9 +52,8 @@ class _Writer:
                 yield self._finding(finding)
         for code, count in seen.items():
             if count > _MOST_NOTES:
-                yield self._wrapped(
-                    f"Not shown: {counted(count - _MOST_NOTES, f'more [{code}] note')}. --html and --json list them all."
-                )
+                more = counted(count - _MOST_NOTES, f"more [{code}] note")
+                yield self._wrapped(f"Not shown: {more}. --html and --json list them all.")
         yield self._summary()
 
     def _just_stops(self, finding: Finding) -> bool:
@@ -74,8 +73,8 @@ class _Writer:
     def _stops(self, stops: Sequence[Finding]) -> list[str]:
         lines = [f"{harmless(self.book)}: {_label(stops[0])}"]
         lines += self._wrapped(
-            f"These {len(stops)} sections stop with no link onward and no words of an ending, so a reader is left "
-            "stranded. For each, add a link, mark it TODO, or confirm that it is an ending."
+            f"These {len(stops)} sections stop with no link onward and no words of an ending, so a reader is "
+            "left stranded. For each, add a link, mark it TODO, or confirm that it is an ending."
         )
         for stop in stops:
             close = f'"{stop.quote}"' if stop.quote else "is empty"
@@ -109,11 +108,9 @@ class _Writer:
     def _summary(self) -> list[str]:
         report, graph = self.report, self.report.graph
         tally = Counter(finding.severity for finding in report.findings)
-        found = ", ".join(
-            counted(count, severity)
-            for severity, count in sorted(tally.items(), key=lambda pair: list(_COLOURS).index(pair[0]))
-        )
-        size = f"{counted(report.sections, 'section')} and {counted(report.links, 'link')}, starting at {called(graph.start)}"
+        found = ", ".join(counted(tally[severity], severity) for severity in _COLOURS if tally[severity])
+        size = f"{counted(report.sections, 'section')} and {counted(report.links, 'link')}"
+        size += f", starting at {called(graph.start)}"
         lines = [
             click.style(line, bold=True)
             for line in self._wrapped(f"{size}: {found or 'nothing wrong was found'}.")

@@ -1,0 +1,42 @@
+"""Where the introduction sends the reader."""
+
+from collections.abc import Set
+
+from turnto.manuscript.text import Block, paragraphs_in
+from turnto.read.language import Phrases
+from turnto.read.wording import Wording
+
+_CLOSING_PARAGRAPHS = 3
+
+
+def entrances_of(
+    introduction: tuple[Block, ...], first: str, names: Set[str], phrases: Phrases
+) -> tuple[str, ...]:
+    """The start, and then any others: "If you play the thief, turn to 9"."""
+    written = list(paragraphs_in(introduction))
+    if {link.target for paragraph in written for link in paragraph.links} >= names:
+        return (first,)  # A table of contents.
+    closing = max(0, len(written) - _CLOSING_PARAGRAPHS)
+    while closing and written[closing].links and written[closing - 1].links:
+        closing -= 1
+    orders: list[str] = []  # "Turn to 17", at the close.
+    options: list[str] = []  # "If you are the thief, turn to 9", at the close.
+    announced: list[str] = []  # "The story begins at 17", further up.
+    rules: list[str] = []  # "If your lamp ever goes out, turn to 39."
+    for at, paragraph in enumerate(written):
+        wording = Wording(paragraph, phrases)
+        for link in paragraph.links:
+            start, end = wording.sentence_at(link.start)
+            if link.kind == "elsewhere" or link.target not in names or wording.says("example", start, end):
+                continue
+            is_conditional, begins = wording.follows("condition", start), wording.says("start", start, end)
+            if link.kind == "later" or (is_conditional and at < closing):
+                rules.append(link.target)
+            elif at >= closing:
+                (options if is_conditional and not begins else orders).append(link.target)
+            elif begins:
+                announced.append(link.target)
+    # One option alone is only the last of the rules.
+    starts = [*orders, *options] if orders or len(options) > 1 else announced
+    start_name = first if first in (*starts, *options) or not starts else starts[0]
+    return tuple(dict.fromkeys((start_name, *orders, *options, *rules)))
