@@ -26,6 +26,10 @@ _STYLES: dict[str, Style] = {
 _BLOCKS = {"p", "choice", "puzzle", "deadend", "combat", "signpost", "poetry", "caption", "dt", "dd", "li"}
 _BLOCKS |= {"ul", "ol", "dl", "blockquote", "table", "tr", "td", "th", "illustration", "section"}
 _KINDS: dict[str, Kind] = {"li": "item", "blockquote": "quote", "signpost": "quote", "poetry": "quote"}
+# The older editions mark a puzzle only as a choice that leads nowhere.
+_TO_THE_ANSWER = re.compile(
+    r"(?i)\b(?:turn|pasa|ve|dirígete)\b.{0,40}(?:number|answer|número|respuesta|sección)"
+)
 _SCORES = {
     "en": {"combatskill": "COMBAT SKILL", "closecombatskill": "CLOSE COMBAT SKILL"},
     "es": {"combatskill": "DESTREZA EN EL COMBATE", "endurance": "RESISTENCIA"},
@@ -131,7 +135,7 @@ class _Reader:
         elif name != "section":
             self._inline(element, pieces, kind, PLAIN, None)
             paragraph, self._builder = self._builder.finish(kind), ParagraphBuilder()
-            if name in ("choice", "puzzle") and not paragraph.links:
+            if (name in ("choice", "puzzle") or element.find("choose") is not None) and not paragraph.links:
                 paragraph = _linked_by_its_last_words(paragraph, element)
             pieces += [paragraph] if paragraph.text else []
 
@@ -184,8 +188,9 @@ def _linked_by_its_last_words(paragraph: Paragraph, element: Element) -> Paragra
         for each in f"{element.get('idref', '')} {element.get('idrefs', '')}".split()
         if each.startswith("sect")
     ]
-    kind: LinkKind = "plain" if element.tag == "choice" else "maybe" if names else "computed"
-    names = names or ([""] if kind == "computed" else [])
+    kind: LinkKind = "plain" if element.tag == "choice" else "maybe"
+    if not names and (element.tag == "puzzle" or _TO_THE_ANSWER.search(paragraph.text)):
+        names, kind = [""], "computed"
     text = paragraph.text
     words = [word.span() for word in re.finditer(r"[^\W\d]+", text)]
     while len(words) < len(names):

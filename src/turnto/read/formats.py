@@ -33,15 +33,25 @@ _PLAIN = {"text", "markdown", "twine", "aon"}
 
 
 def read_document(path: Path, encoding: str | None = None) -> Document:
-    """`path` may be a folder of scanned pages."""
+    """`path` may be a folder of Twee files, or of scanned pages."""
     if path.is_dir():
-        from turnto.read.scan import read_folder
-
-        return read_folder(path)
+        return _read_folder(path)
     name, source = _identified(path, encoding)
     # Imported only now, so that no book pays for another format's libraries.
     reader: Callable[[Source], Document] = getattr(import_module(f"turnto.read.{name}"), f"read_{name}")
     return reader(source)
+
+
+def _read_folder(folder: Path) -> Document:
+    # Only so deep, since a slip of the keyboard may name a whole disk.
+    files = (file for pattern in ("*.tw*", "*/*.tw*") for file in sorted(folder.glob(pattern)))
+    if twee := [file for file in files if _BY_SUFFIX.get(file.suffix.lower()) == "twine" and file.is_file()]:
+        from turnto.read.twine import read_project
+
+        return read_project(folder, twee)
+    from turnto.read.scan import read_folder
+
+    return read_folder(folder)
 
 
 def word_source(path: Path) -> Source | None:

@@ -158,7 +158,8 @@ def _read(path: Path, sheets: list[_Sheet]) -> Document:
             row.words = [word for word in row.words if word.text != UNREAD]
             for word in row.words if row not in mended else ():
                 if other := doubts.get(id(word)):
-                    repairs.append(Repair(_bare(other), _bare(word.text), Place(page=page.number)))
+                    found = _bare(other) + "?" * (_bare(other) == _bare(word.text))
+                    repairs.append(Repair(found, _bare(word.text), Place(page=page.number)))
         page.rows = [row for row in page.rows if row.words]
     return Document(parts_of(pages), scanned=True, repairs=tuple(repairs))
 

@@ -3,12 +3,13 @@
 import json
 import re
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from turnto.errors import BookError
 from turnto.read import limits
 from turnto.read.document import Document
-from turnto.read.source import Source
+from turnto.read.source import Source, open_source
 from turnto.read.twine_story import Passage, Story
 
 if TYPE_CHECKING:
@@ -18,10 +19,22 @@ _HEADER = re.compile(r"::((?:\\.|[^\\\[{])*+)(?:\[((?:\\.|[^\\\]])*+)\])?")
 
 
 def read_twine(source: Source) -> Document:
+    return _story(source, _passages(source, None))
+
+
+def read_project(folder: Path, files: list[Path]) -> Document:
+    """A folder of Twee files, as Tweego takes."""
+    limits.refuse_over(limits.TEXT_BYTES, sum(file.stat().st_size for file in files), folder, "bytes")
+    sources = (source for file in files if (source := open_source(file)).content)
+    passages = [
+        each for source in sources for each in _passages(source, source.path.relative_to(folder).as_posix())
+    ]
+    return _story(Source(folder / files[0].name, b""), passages)
+
+
+def _passages(source: Source, file: str | None) -> list[Passage]:
     # With a newline before it, the first header is like any other.
     preamble, *chunks = f"\n{source.text()}".split("\n::")
-    if not chunks:
-        raise BookError(f'{source.path} has no passages: in Twee each begins with a line like ":: Start".')
     limits.refuse_over(limits.SECTIONS, len(chunks), source.path, "sections")
     passages = []
     line = preamble.count("\n") + 1
@@ -31,8 +44,14 @@ def read_twine(source: Source) -> Document:
         assert found
         name, tags = (re.sub(r"\\(.)", r"\1", part or "").strip() for part in found.groups())
         text = re.sub(r"(?m)^\\::", "::", text).rstrip()
-        passages.append(Passage(name, frozenset(tags.split()), text, line, line + 1))
+        passages.append(Passage(name, frozenset(tags.split()), text, line, line + 1, file))
         line += chunk.count("\n") + 1
+    return passages
+
+
+def _story(source: Source, passages: list[Passage]) -> Document:
+    if not passages:
+        raise BookError(f'{source.path} has no passages: in Twee each begins with a line like ":: Start".')
     data = {}
     for passage in passages:
         if passage.name == "StoryData":

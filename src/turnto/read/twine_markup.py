@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from turnto.manuscript.text import Style
+from turnto.manuscript.text import Place, Style
 from turnto.read.builder import PLAIN, Styles
 
 Dialect = Literal["harlowe", "sugarcube", "chapbook"]
@@ -23,7 +23,7 @@ class Step:
     """`text` is words, a picture's address, a link's label or a macro's name."""
 
     kind: StepKind
-    line: int
+    place: Place
     text: str = ""
     # For "link", a name as written between brackets. For "go", "include" and "code", an expression.
     subject: str = ""
@@ -35,10 +35,10 @@ _COMMON = rf"(?P<newline>\n)|{LINK}|(?P<comment><!--|<script\b|<style\b|<%)|(?P<
 _MARKS = r"|(?P<mark>''|(?<!:)//|\*\*|(?<![\w*])\*(?=[^\s*])|(?<=[^\s*])\*(?![\w*]))"
 _TOKENS = {
     "harlowe": re.compile(
-        _COMMON
-        + _MARKS
-        + r"|\((?P<macro>[a-zA-Z$_][\w-]{0,60}):(?!/)|(?P<hook>(?:\|\w+[>)]|[$_]\w+)?\[(?:=+)?)"
-        r"|(?P<unhook>\](?:[<(]\w+\|)?)|`(?P<verbatim>[^`\n]*+)`|(?P<unseen>[{}`]|\\(?=\n)|^[=<>|]{3,}$|^#+)",
+        _COMMON + _MARKS + r"|\((?P<macro>[a-zA-Z$_][\w-]{0,60}):(?!/)"
+        r"|(?P<hook>(?:\|\w{1,60}[>)]|[$_]\w{1,60})?\[(?!\[[^\[])=*)"
+        r"|(?P<unhook>\](?:[<(]\w+\|)?)|`{1,3}+(?P<verbatim>[^`\n]++)`{1,3}"
+        r"|(?P<unseen>[{}`]|\\(?=\n)|^[=<>|]{3,}$|^#+)",
         re.MULTILINE,
     ),
     "sugarcube": re.compile(
@@ -105,14 +105,14 @@ def split_link(link: str) -> tuple[str, str]:
     return label or target, target
 
 
-def scan(text: str, line: int, dialect: Dialect) -> list[Step]:
-    return _Scanner(text, line, dialect).scan()
+def scan(text: str, place: Place, dialect: Dialect) -> list[Step]:
+    return _Scanner(text, place, dialect).scan()
 
 
 @dataclass(slots=True)
 class _Scanner:
     text: str
-    line: int
+    place: Place
     dialect: Dialect
     at: int = 0
     steps: list[Step] = field(default_factory=list)
@@ -129,11 +129,10 @@ class _Scanner:
         while token := _TOKENS[self.dialect].search(self.text, self.at):
             self._words(self.text[self.at : token.start()])
             self.at = token.start()
-            line = self.line
             self._skip_to(token.end())
             name = token.lastgroup or ""
             if name == "newline":
-                self.steps.append(Step("newline", line))
+                self._add("newline")
                 self.styles = PLAIN  # A mark that is never closed would run on for ever.
             else:
                 self._token(name, token[name])
@@ -177,7 +176,7 @@ class _Scanner:
 
     def _add(self, kind: StepKind, text: str = "", subject: str = "") -> None:
         conditional = self.conditions[-1] or self.guarding
-        self.steps.append(Step(kind, self.line, text, subject, conditional, self.styles))
+        self.steps.append(Step(kind, self.place, text, subject, conditional, self.styles))
 
     def _words(self, text: str) -> None:
         if text:
@@ -186,7 +185,8 @@ class _Scanner:
 
     def _skip_to(self, end: int) -> str:
         skipped, self.at = self.text[self.at : end], end
-        self.line += skipped.count("\n")
+        if lines := skipped.count("\n"):
+            self.place = Place((self.place.line or 0) + lines, file=self.place.file)
         return skipped
 
     def _through(self, closing: str) -> str:

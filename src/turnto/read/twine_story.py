@@ -29,6 +29,9 @@ _ASSIGNMENT = re.compile(
 )
 _GOES_BACK = re.compile(r"previous ?\(|passage ?\(\)|\(passage:|\(history:|State\.(?:passage|peek)|\btrail\b")
 _EXPRESSION = re.compile(r"""\s*(?:[$_][a-zA-Z]|["'`]|setup\.|[\w.]+\(.*\)\s*$)|.*\$[a-zA-Z]""")
+_NAMED_FOR_GOING_BACK = re.compile(r"(?i)[$_]\w{0,20}(?:return|back|prev|last)\w{0,20}")
+_ADDRESS = re.compile(r"\s*(?:\w+://|mailto:|www\.|[\w.-]+\.(?:com|org|net|io|html?)\b)")
+_BUILDS_ON_NAME = re.compile(r"(?:passage\(\)|\.passage|\.title|'s name) *\+|\$\{[\w.]{0,20}passage")
 _WIDGET = re.compile(r"""<<widget +["']?([\w-]+)""")
 
 
@@ -39,6 +42,7 @@ class Passage:
     text: str
     line: int
     first_line: int  # That of its text.
+    file: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,9 +69,10 @@ def _dialect(story_format: str, passages: list[Passage]) -> Dialect:
         return "harlowe" if "harlowe" in named else "chapbook" if "chapbook" in named else "sugarcube"
     text = "\n".join(passage.text for passage in passages if not passage.tags & {"script", "stylesheet"})
     signs: dict[Dialect, str] = {
+        "harlowe": r"\([a-z-]{2,30}:",  # First, so that it wins a tie: it is Twine's default.
         "sugarcube": r"<<[a-z]|<%",
-        "harlowe": r"\([a-z-]{2,30}:",
-        "chapbook": r"(?m)^--$|^\[(?:if |else|continue)|\{(?:link to|embed passage|back link|restart link)",
+        "chapbook": r"(?m)^--$|^\[(?:if |else|continue|JavaScript|CSS)"
+        r"|\{(?:link to|embed passage|back link|restart link)",
     }
     return max(signs, key=lambda dialect: len(re.findall(signs[dialect], text)))
 
@@ -111,6 +116,7 @@ class Story:
         every = [item for each in items.values() for item in each]
         self._linked = {self._start} | {item.target for item in every if isinstance(item, _Way)}
         self._included = {item.name for item in every if isinstance(item, _Include)}
+        self._include_variants()
         mentioned = {name for item in every if isinstance(item, Step) for name in self._mentions(item)}
         self._places = self._linked | {name for name in mentioned if self._leads_on(name)}
         self._reported: set[int] = set()
@@ -118,7 +124,7 @@ class Story:
         sections: list[Part] = []
         appendix: list[Part] = []
         for passage in self._passages:
-            own, place = items[id(passage)], Place(passage.line)
+            own, place = items[id(passage)], Place(passage.line, file=passage.file)
             unseen = (
                 passage.name in self._included or passage.name in mentioned or id(passage) not in ordinary
             )
@@ -146,10 +152,11 @@ class Story:
         return any(isinstance(item, _Way | _Include) for item in self._by_name[name])
 
     def _items(self, passage: Passage) -> Iterator[_Item]:
+        place = Place(passage.first_line, file=passage.file)
         if "script" in passage.tags:
-            yield Step("code", passage.first_line, subject=passage.text.replace("[[", ""))
+            yield Step("code", place, subject=passage.text.replace("[[", ""))
             return
-        for step in scan(passage.text, passage.first_line, self._dialect):
+        for step in scan(passage.text, place, self._dialect):
             if step.kind == "link":
                 yield from self._bracketed(step)
             elif step.kind == "go":
@@ -182,7 +189,7 @@ class Story:
     def _bracketed(self, step: Step) -> Iterator[_Way]:
         if step.subject.strip() not in self._trimmed and _EXPRESSION.match(step.subject):
             yield from self._ways(step)
-        elif not re.match(r"\s*(?:\w+://|mailto:|www\.)", step.subject):
+        elif step.subject.strip() in self._trimmed or not _ADDRESS.match(step.subject):
             yield _Way(step, self._named(step.subject), "maybe" if step.conditional else "plain")
 
     def _ways(self, step: Step) -> Iterator[_Way]:
@@ -197,8 +204,10 @@ class Story:
         for value in self._values.get(expression) or (expression,):
             strings = [unquoted(each) or "" for each in re.findall(STRING, value)]
             names |= {each: None for each in strings if each in self._names}
-            if _GOES_BACK.search(value):
+            if _GOES_BACK.search(value) or _NAMED_FOR_GOING_BACK.fullmatch(value):
                 kinds.add("return")
+            elif "+" in value and (like := self._named_like(value)):
+                names |= dict.fromkeys(like)
             elif re.sub(rf"{STRING}|either|[\s():,]", "", value):
                 kinds.add("computed")
             elif value is expression:
@@ -206,6 +215,22 @@ class Story:
         self._spend(len(names) + len(self._values.get(expression, ())))
         yield from (_Way(replace(step, text=""), name, "maybe") for name in names)
         yield from (_Way(step, "", kind) for kind in sorted(kinds or (() if names else {"computed"})))
+
+    def _named_like(self, expression: str) -> list[str]:
+        """The passages that `"Room " + $n` may be."""
+        first, *_, last = (unquoted(term) or "" for term in expression.split("+"))
+        self._spend(len(self._ordinary) // 10)
+        names = (passage.name for passage in self._ordinary) if first or last else ()
+        return [name for name in names if name.startswith(first) and name.endswith(last)]
+
+    def _include_variants(self) -> None:
+        """A story may show "Cave_fr" for "Cave", by adding to the name of the passage that it is in."""
+        if any(_BUILDS_ON_NAME.search(passage.text) for passage in self._passages):
+            for passage in self._ordinary:
+                stem = re.sub(r"[\W_][^\W_]{1,20}$", "", passage.name)
+                if stem != passage.name and stem in self._names and passage.name not in self._linked:
+                    self._by_name[stem].append(_Include(passage.name, conditional=True))
+                    self._included.add(passage.name)
 
     def _mentions(self, step: Step) -> Iterator[str]:
         """Passages that only code names. It may send the reader there by means that cannot be followed."""
@@ -249,7 +274,7 @@ class Story:
         builder = ParagraphBuilder()
         for item in items:
             if isinstance(item, _Way):
-                step, place = item.step, Place(item.step.line)
+                step, place = item.step, item.step.place
                 label = re.sub(r"<[^<>]*>|''|\*\*|`", "", step.text).strip() or item.target
                 builder.end_link()
                 builder.add("" if step.kind == "link" and step.text else " ", place)
@@ -261,13 +286,13 @@ class Story:
                 )
                 builder.add("" if step.kind == "link" and step.text else " ", place)
             elif item.kind == "words":
-                builder.add(item.text, Place(item.line), item.styles)
+                builder.add(item.text, item.place, item.styles)
             elif item.kind in ("newline", "picture"):
                 if builder:
                     yield builder.finish()
                     builder = ParagraphBuilder()
                 if item.kind == "picture":
-                    yield self._source.picture(item.text, "", Place(item.line))
+                    yield self._source.picture(item.text, "", item.place)
         if builder:
             yield builder.finish()
 
@@ -277,5 +302,5 @@ def _widgets(passage: Passage) -> Iterator[Passage]:
     before, *rest = _WIDGET.split(passage.text)
     line = passage.first_line + before.count("\n")
     for name, text in zip(rest[::2], rest[1::2], strict=True):
-        yield Passage(f"<<{name}>>", passage.tags, text.partition(">>")[2], line, line)
+        yield Passage(f"<<{name}>>", passage.tags, text.partition(">>")[2], line, line, passage.file)
         line += text.count("\n")
