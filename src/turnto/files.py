@@ -16,7 +16,9 @@ def write_atomically(path: Path, content: bytes | str, *, sources: Iterable[Path
     draft = target.with_name(f".turnto-{secrets.token_hex(6)}.tmp")
     try:
         if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
-            raise BookError(f"{path} is the book itself, and turnto never writes over it. Choose another name.")
+            raise BookError(
+                f"{path} is the book itself, and turnto never writes over it. Choose another name."
+            )
         try:
             with draft.open("xb") as file:
                 file.write(content.encode() if isinstance(content, str) else content)

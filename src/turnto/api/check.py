@@ -37,7 +37,7 @@ def check(
         links=count_links(graph),
         undecided=proofs.undecided if proofs else 0,
         unread=sum(finding.code == "unread" for finding in compiled.findings),
-        findings=tuple(settle(findings, manuscript.answers)),
+        findings=tuple(settle(findings, manuscript.answers, proved=bool(proofs and not proofs.out_of_time))),
         manuscript=manuscript,
         graph=graph,
         proofs=proofs,

@@ -1,0 +1,292 @@
+"""Compile a whole book."""
+
+import ast
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from turnto.compile.belongings import ROLES
+from turnto.compile.compiled import Compiled
+from turnto.compile.compiler import Compiler
+from turnto.compile.context import Frame, Names, Setting
+from turnto.compile.finishing import finished
+from turnto.compile.mistakes import RuleError, TooBig, did_you_mean
+from turnto.compile.offers import Offer, present
+from turnto.compile.proofreading import misspellings
+from turnto.compile.scopes import scope_of
+from turnto.compile.script import Effect, Script, script_of
+from turnto.compile.sections import compile_section
+from turnto.compile.sentences.reading import Readings
+from turnto.compile.setup import Setup, names_of, run_setup, setup_of
+from turnto.compile.source import Source
+from turnto.compile.travel import leave_for, mark_leavings, section_called
+from turnto.compile.unread import ANYTHING
+from turnto.compile.values import Word
+from turnto.errors import BookError
+from turnto.findings.finding import Finding
+from turnto.findings.phrasing import listed
+from turnto.links.build import graph_of
+from turnto.links.graph import RuleWays, Way
+from turnto.manuscript.manuscript import EndingKind, Manuscript, Section
+from turnto.manuscript.text import Place, paragraphs_in
+from turnto.program.program import Block, Jump, Option, Program, Unread, Variable
+from turnto.program.showing import Words
+
+_DECLARED = re.compile(r"^\s*(?:def\s+)?([^\W\d]\w*)\s*[=:(]", re.MULTILINE)
+_TRAVELS = re.compile(r"\b(?:goto|visit)\(\s*[\"'“‘]?([^\"'”’()\n]+)")
+
+
+@dataclass(frozen=True, slots=True)
+class _Parsed:
+    manuscript: Manuscript
+    setup: Setup
+    scripts: Mapping[str, Script]
+    names: Names
+    settings: Mapping[str, Setting]
+
+
+def compile_book(
+    manuscript: Manuscript,
+    readings: Readings,
+    settings: Mapping[str, Setting],
+    *,
+    player: str | None = None,
+    trial: str | None = None,
+) -> Compiled:
+    """See `Book.program` for `player` and `trial`. Raises `BookError` for a setting or a player that does not fit."""
+    parsed = _parse(manuscript, readings, settings, trial)
+    c = _run(parsed, player)
+    if not _has_errors(c):
+        _check_settings(c)
+    program = None
+    if player is None and trial is None:
+        for name in c.players if not _has_errors(c) else ():
+            c.findings |= {
+                key: finding for key, finding in _run(parsed, name).findings.items() if key not in c.findings
+            }
+        _proofread(c, parsed)
+    if not _has_errors(c):
+        try:
+            program = finished(_program(c), c.emit.inferred)
+        except RuleError as error:
+            c.emit.section = _section_at(manuscript, error.place)
+            c.note(Finding("rule-error", "error", c.emit.section, error.message, error.place or Place()))
+    return Compiled(
+        program,
+        (*c.findings.values(), *readings.findings),
+        readings,
+        _rule_ways(c, parsed),
+        tuple(c.belongings.uses),
+        frozenset(c.from_prose),
+        c.settable,
+        tuple(c.players),
+    )
+
+
+def _parse(
+    manuscript: Manuscript, readings: Readings, settings: Mapping[str, Setting], trial: str | None
+) -> _Parsed:
+    setup = setup_of(manuscript, readings)
+    if trial is None:
+        first = (section for section in manuscript.sections if manuscript.named[section.name] is section)
+        scripts = {
+            section.name: script_of(section.body, readings.sections.get(section.name, ()))
+            for section in first
+        }
+    else:
+        script = Script()
+        script.parts += [Effect(0, rule) for rule in [script.parse(f"{trial}\nwin()", Place())] if rule]
+        only = Section(
+            manuscript.start,
+            manuscript.start,
+            Place(),
+            (),
+            tickboxes=manuscript.named[manuscript.start].tickboxes,
+        )
+        manuscript, scripts = replace(manuscript, sections=(only,), introduction=()), {only.name: script}
+    names = names_of(setup, scripts.values())
+    # `--set STAMINA=20` means `stamina`.
+    spelt = {name.casefold(): name for name in names.state}
+    settings = {
+        name if name in names.state else spelt.get(name.casefold().replace(" ", "_"), name): value
+        for name, value in settings.items()
+    }
+    return _Parsed(manuscript, setup, scripts, names, settings)
+
+
+def _run(parsed: _Parsed, player: str | None) -> Compiler:
+    """Compiles again if a rule went through every thing before the last had been named."""
+    belongings: list[Variable] = []
+    while True:
+        c = Compiler(parsed.manuscript, parsed.names, parsed.settings, parsed.scripts)
+        c.player = player
+        for variable in belongings:
+            c.emit.declare(variable)
+        try:
+            _compile(c, parsed)
+        except TooBig as error:
+            c.note(Finding("rule-error", "error", c.emit.section, error.message, error.place or Place()))
+            c.travel.spoilt.update(parsed.scripts)
+            return c
+        belongings = [variable for variable in c.emit.variables.values() if variable.role in ROLES]
+        if c.belongings.counted in (None, len(belongings)):
+            return c
+
+
+def _compile(c: Compiler, parsed: _Parsed) -> None:
+    manuscript = parsed.manuscript
+    for name in parsed.scripts:
+        c.emit.section = name
+        c.travel.entries[name] = c.emit.new_block()
+    for name, scripts in [
+        (None, parsed.setup.scripts),
+        *((name, [script]) for name, script in parsed.scripts.items()),
+    ]:
+        c.emit.section = name
+        for script in scripts:
+            c.spoilt.update(found for text in script.unparsed for found in _DECLARED.findall(text))
+            for mistake in script.mistakes:
+                c.report(mistake)
+    c.emit.section = None
+    if c.player is not None and c.player not in _players_in(parsed.setup):
+        known = listed(["random", "best", *_players_in(parsed.setup)])
+        raise BookError(f"This book has no player called {c.player}. Its players are {known}.")
+    run_setup(c, parsed.setup)
+    with c.within(Frame(scope_of([]), Source("", Place()), [])):
+        _begin(c, manuscript)
+    for name, script in parsed.scripts.items():
+        c.emit.section, c.emit.here, c.steps = name, c.travel.entries[name], 0
+        c.emit.written.clear()
+        try:
+            compile_section(c, manuscript.named[name], script)
+        except TooBig:
+            raise
+        except RuleError as error:  # A player's, met at the foot of the section.
+            c.report(RuleError(error.message, error.place or manuscript.named[name].place))
+    mark_leavings(c)
+
+
+def _players_in(setup: Setup) -> list[str]:
+    functions = (effect.rule.body[0] for effect in setup.statements)
+    return [node.name for node in functions if isinstance(node, ast.FunctionDef) and node.decorator_list]
+
+
+def _begin(c: Compiler, manuscript: Manuscript) -> None:
+    if manuscript.answers.series:
+        then = c.emit.new_block()
+        c.emit.end(Unread("Mark whatever you bring with you from other books.", (), then), then)
+    has_links = any(paragraph.links for paragraph in paragraphs_in(manuscript.introduction))
+    if not has_links or not (others := graph_of(manuscript).entrances):
+        leave_for(c, manuscript.start, Place())
+        return
+    options = [
+        Option(name, (Words(f"Turn to {name}"),), c.travel.entries[name], link=name)
+        for name in (manuscript.start, *others)
+    ]
+    present(c, [Offer(option, Word(option.name)) for option in options], "Where do you begin?")
+
+
+def _program(c: Compiler) -> Program:
+    manuscript, variables = c.manuscript, c.emit.variables
+    given = {use.name for use in c.belongings.uses if use.how == "given"}
+    loose = [name for name, variable in variables.items() if variable.role in ("thing", "keyword")]
+    plain = [
+        name
+        for name, variable in variables.items()
+        if variable.role in ("state", "ticks") and variable.length is None and name not in c.emit.inferred
+    ]
+
+    def completed(block: Block) -> Block:
+        end = block.end
+        if not isinstance(end, Unread) or (end.names and end.names[-1] != ANYTHING):
+            return block
+        names = (
+            (*end.names[:-1], *loose, *plain)
+            if end.names
+            else tuple(name for name in loose if name not in given)
+        )
+        return replace(block, end=replace(end, names=names) if names or end.names else Jump(end.then))
+
+    return Program(
+        manuscript.title,
+        variables,
+        tuple(map(completed, c.emit.blocks())),
+        c.travel.entries,
+        manuscript.start,
+        tuple(c.emit.words),
+        c.build,
+        tuple(c.counters),
+        {name: heading for name in c.travel.entries if (heading := manuscript.named[name].heading) != name},
+    )
+
+
+def _has_errors(c: Compiler) -> bool:
+    return any(finding.code == "rule-error" for finding in c.findings.values())
+
+
+def _check_settings(c: Compiler) -> None:
+    for name in c.settings:
+        if name not in c.settable:
+            known = f" It has {listed(list(c.settable), most=12)}." if c.settable else ""
+            raise BookError(
+                f"This book has no parameter or stat called {name}.{did_you_mean(name, c.settable) or known}"
+            )
+
+
+def _proofread(c: Compiler, parsed: _Parsed) -> None:
+    reported = {finding.place for finding in c.findings.values()}
+    suites = [
+        (None, [effect.rule for effect in parsed.setup.statements]),
+        *((name, script.rules) for name, script in parsed.scripts.items()),
+    ]
+    for c.emit.section, rules in suites:
+        for error in misspellings(c, rules):
+            if error.place not in reported:
+                c.report(error)
+
+
+def _section_at(manuscript: Manuscript, place: Place | None) -> str | None:
+    if place is None or place.line is None:
+        return None
+    above = [
+        section
+        for section in manuscript.sections
+        if section.place.file == place.file and (section.place.line or 0) <= place.line
+    ]
+    return above[-1].name if above else None
+
+
+def _rule_ways(c: Compiler, parsed: _Parsed) -> dict[str, RuleWays]:
+    """Where rules have a mistake, they are taken to lead wherever they seem to, so that it causes no other finding."""
+    travel, found = c.travel, {}
+    broken_setup = None in travel.spoilt
+    for name, script in parsed.scripts.items():
+        ways = list(dict.fromkeys(travel.ways.get(name, ())))
+        endings: set[EndingKind] = travel.endings.get(name, set())
+        is_spoilt = name in travel.spoilt or (broken_setup and bool(script.rules))
+        if is_spoilt:
+            texts = [*script.unparsed, *(rule.source.text for rule in script.rules)]
+            texts += [
+                text
+                for one in parsed.setup.scripts
+                for text in (*one.unparsed, *(rule.source.text for rule in one.rules))
+            ]
+            targets = (
+                section_called(c, target.strip()) for text in texts for target in _TRAVELS.findall(text)
+            )
+            ways += [
+                Way(target, "maybe", "", parsed.manuscript.named[name].place)
+                for target in dict.fromkeys(targets)
+                if target in travel.entries
+            ]
+        elif (
+            name in travel.never_finished
+            and not ways
+            and not endings
+            and not any(parsed.manuscript.named[name].links())
+        ):
+            endings = {"lose"}  # Only a stat that runs out ends it.
+        comes_back = name in travel.visited_by_rule or is_spoilt
+        if ways or endings or comes_back:
+            found[name] = RuleWays(tuple(ways), frozenset(endings), comes_back)
+    return found

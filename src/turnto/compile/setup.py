@@ -1,0 +1,152 @@
+"""The rules that set a game up: the kits', the book's, and those read from its introduction."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from turnto.compile.context import Context, Frame, Names
+from turnto.compile.declarations import DECLARATIONS, finish_characters
+from turnto.compile.functions import scope_of_function
+from turnto.compile.scopes import Scope, bound_whole, scope_of, walk
+from turnto.compile.script import Cells, Effect, Passage, Script, script_of
+from turnto.compile.sentences.reading import Readings
+from turnto.compile.source import Rule, Source
+from turnto.manuscript.manuscript import Manuscript
+from turnto.manuscript.text import Place
+from turnto.read.manuscript import bundled_kit
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    statements: tuple[Effect, ...]  # One statement each, so that a mistake in one hides none in the next.
+    scripts: tuple[Script, ...]
+    state: frozenset[str]
+    of_kits: frozenset[str]
+
+
+def setup_of(manuscript: Manuscript, readings: Readings) -> Setup:
+    used = {kit.name for kit in manuscript.kits}
+    kits = [*(bundled_kit(name) for name in readings.kits if name not in used), *manuscript.kits]
+    kit_scripts = [script_of(kit.body, in_kit=True) for kit in kits]
+    introduction = script_of(manuscript.introduction, readings.introduction)
+    effects = list(_effects(introduction))
+    declared = introduction.parse(readings.setup, Place(), written=False) if readings.setup else None
+    written = _one_by_one(
+        [*(effect for effect in effects if not effect.sentence), *([Effect(0, declared)] if declared else ())]
+    )
+    read = _one_by_one(effect for effect in effects if effect.sentence)
+    hiding = {name for effect in written for name in _declared_by(effect.rule.body)}
+    hiding |= {
+        name
+        for effect in read
+        if _is_declaration(effect.rule.body[0])
+        for name in _declared_by(effect.rule.body)
+    }
+    of_kits: set[str] = set()
+    from_kits: list[Effect] = []
+    for script in reversed(kit_scripts):
+        statements = _one_by_one(_effects(script))
+        own = {name for effect in statements for name in _declared_by(effect.rule.body)}
+        from_kits[:0] = [
+            effect for effect in statements if (hiding | of_kits).isdisjoint(_declared_by(effect.rule.body))
+        ]
+        of_kits |= own
+    return Setup(
+        (*from_kits, *written, *read),
+        (*kit_scripts, introduction),
+        frozenset(hiding | of_kits),
+        frozenset(of_kits),
+    )
+
+
+def names_of(setup: Setup, others: Iterable[Script]) -> Names:
+    rules = [
+        *(effect.rule for effect in setup.statements),
+        *(rule for script in others for rule in script.rules),
+    ]
+    stores: Counter[str] = Counter()
+    mentions: Counter[str] = Counter()
+    ranges: dict[str, ast.expr] = {}
+    for rule in rules:
+        visible = setup.of_kits if rule.source.in_kit else setup.state
+        for scope, parameters in _scopes(rule):
+            stores.update(
+                {
+                    name: count
+                    for name, count in scope.stores.items()
+                    if name.partition(".")[0] in visible - parameters
+                }
+            )
+            ranges |= {name: span for name, span in scope.ranges.items() if name in visible - parameters}
+        for node in (node for statement in rule.body for node in ast.walk(statement)):
+            match node:
+                case ast.Name(name) | ast.MatchAs(name=str(name)):
+                    mentions[name] += 1
+                case ast.Attribute(ast.Name(name), "start"):
+                    mentions[f"{name}.start"] += 1
+                case ast.Call(ast.Name("character"), _, keywords):
+                    stores.update(
+                        name for keyword in keywords for name in (str(keyword.arg), f"{keyword.arg}.start")
+                    )
+    plainly = {
+        name
+        for effect in setup.statements
+        if isinstance(effect.rule.body[0], ast.Assign | ast.AnnAssign)
+        for name in _declared_by(effect.rule.body)
+    }
+    changing = {name for name, count in stores.items() if count > 1 or name not in plainly}
+    return Names(setup.state, setup.of_kits, frozenset(changing), ranges, mentions)
+
+
+def run_setup(c: Context, setup: Setup) -> None:
+    scope = scope_of([[effect.rule.body[0] for effect in setup.statements]])
+    with c.within(Frame(scope, Source("", Place()), c.emit.gap(), is_setup=True)):
+        # Functions first, so that the setup may call one that stands below it.
+        for effect in sorted(
+            setup.statements, key=lambda effect: not isinstance(effect.rule.body[0], ast.FunctionDef)
+        ):
+            c.attempt(effect.rule, partial(c.run, effect.rule.body), None, effect.sentence)
+        c.attempt(Rule((), Source("", Place())), partial(finish_characters, c), None)
+
+
+def _effects(script: Script) -> Iterator[Effect]:
+    for part in script.parts:
+        cells = [cell for row in part.rows for cell in row] if isinstance(part, Cells) else [part]
+        for step in (
+            step for cell in cells for step in (cell.steps if isinstance(cell, Passage) else [cell])
+        ):
+            if isinstance(step, Effect):
+                yield step
+
+
+def _one_by_one(effects: Iterable[Effect]) -> list[Effect]:
+    return [
+        replace(effect, rule=Rule((statement,), effect.rule.source))
+        for effect in effects
+        for statement in effect.rule.body
+    ]
+
+
+def _declared_by(statements: Sequence[ast.stmt]) -> Iterator[str]:
+    for node in walk(statements):
+        if isinstance(node, ast.FunctionDef):
+            yield node.name
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            yield from bound_whole(node)
+
+
+def _is_declaration(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Assign(_, ast.Call(ast.Name(name))):
+            return name in DECLARATIONS
+    return False
+
+
+def _scopes(rule: Rule) -> Iterator[tuple[Scope, set[str]]]:
+    """The rule's own, and each of its functions' with the names of that function's arguments."""
+    yield scope_of([rule.body]), set()
+    for node in (node for statement in rule.body for node in ast.walk(statement)):
+        if isinstance(node, ast.FunctionDef):
+            yield scope_of_function(node), {parameter.arg for parameter in node.args.args}

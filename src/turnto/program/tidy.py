@@ -1,0 +1,172 @@
+"""Drop the blocks, stores and local variables that make no difference."""
+
+from collections import Counter
+from dataclasses import replace
+
+from turnto.program.expression import Const, evaluate, names_in
+from turnto.program.flow import postorder, reads, redirected, successors
+from turnto.program.liveness import Liveness, replaced_by
+from turnto.program.program import Block, Branch, Fill, Jump, Program, Roll, Statement, Store, Variable
+
+
+def with_fewer_blocks(program: Program) -> Program:
+    """Jumps go straight to where they lead, and a block joins the only one that jumps to it."""
+    roots = [0, *program.sections.values()]
+    fixed = set(roots)
+    final: dict[int, int] = {}
+
+    def destination(index: int) -> int:
+        passed = []
+        while index not in final:
+            final[index] = index
+            passed.append(index)
+            block = program.blocks[index]
+            if block.statements or index in fixed or not isinstance(block.end, Jump):
+                break
+            index = block.end.then
+        final.update(dict.fromkeys(passed, final[index]))
+        return final[index]
+
+    blocks = list(program.blocks)
+    for index, block in enumerate(blocks):
+        if isinstance(block.end, Jump) and block.statements:
+            settled = _settled_by(block.statements[-1], program.blocks[destination(block.end.then)])
+            if settled is not None:
+                block = blocks[index] = Block(block.statements, Jump(settled), block.section)
+        if any(destination(successor) != successor for successor in successors(block.end)):
+            block = blocks[index] = Block(block.statements, redirected(block.end, destination), block.section)
+        if isinstance(block.end, Branch) and block.end.yes == block.end.no:
+            blocks[index] = Block(block.statements, Jump(block.end.yes), block.section)
+    order = postorder(blocks, roots)[::-1]
+    ways_in = Counter(successor for index in order for successor in successors(blocks[index].end))
+    swallowed = set()
+    for index in order:
+        if index in swallowed:
+            continue
+        block = blocks[index]
+        statements, end = list(block.statements), block.end
+        while (
+            isinstance(end, Jump)
+            and ways_in[end.then] == 1
+            and end.then not in fixed
+            and blocks[end.then].section == block.section
+        ):
+            swallowed.add(end.then)
+            statements += blocks[end.then].statements
+            end = blocks[end.then].end
+        if end is not block.end:
+            blocks[index] = Block(tuple(statements), end, block.section)
+    kept = sorted(set(order) - swallowed)
+    if len(kept) == len(blocks):
+        return replace(program, blocks=tuple(blocks))
+    renumbered = {old: new for new, old in enumerate(kept)}
+    return replace(
+        program,
+        blocks=tuple(
+            Block(
+                blocks[old].statements,
+                redirected(blocks[old].end, renumbered.__getitem__),
+                blocks[old].section,
+            )
+            for old in kept
+        ),
+        sections={name: renumbered[old] for name, old in program.sections.items()},
+    )
+
+
+def _settled_by(last: Statement, following: Block) -> int | None:
+    """Where a branch leads that tests only what has just been stored, as `if chance(50)` does."""
+    match last, following:
+        case Store(name, Const(value), None), Block((), Branch(test, yes, no)) if names_in(test) == {name}:
+            return yes if evaluate(test, {name: value}) else no
+    return None
+
+
+def local_names(program: Program) -> set[str]:
+    return {name for name, variable in program.variables.items() if variable.role == "local"}
+
+
+def without_dead_locals(program: Program) -> Program:
+    local = local_names(program)
+    again = bool(local)
+    while again:
+        again = False
+        liveness = Liveness(program, local)
+        blocks = list(program.blocks)
+        for index, block in enumerate(blocks):
+            if not any(
+                isinstance(statement, Store | Fill) and statement.name in local
+                for statement in block.statements
+            ):
+                continue
+            live = set(liveness.at_end(index))
+            kept = []
+            for statement in reversed(block.statements):
+                if (
+                    isinstance(statement, Store | Fill)
+                    and statement.name in local
+                    and statement.name not in live
+                ):
+                    continue
+                live.discard(replaced_by(statement) or "")
+                live |= reads(statement) & local
+                kept.append(statement)
+            if len(kept) < len(block.statements):
+                blocks[index] = Block(tuple(reversed(kept)), block.end, block.section)
+                # Stores in earlier blocks may have been needed only by those that have just gone.
+                again |= len(live) < len(liveness.at_start(index))
+        program = replace(program, blocks=tuple(blocks))
+    return program
+
+
+def without_unused_locals(program: Program) -> Program:
+    used = {block.end.into for block in program.blocks if isinstance(block.end, Roll)}
+    used.update(
+        statement.name
+        for block in program.blocks
+        for statement in block.statements
+        if isinstance(statement, Store | Fill)
+    )
+    unstored = local_names(program) - used
+    if unstored:
+        unstored -= {
+            name
+            for block in program.blocks
+            for part in (*block.statements, block.end)
+            for name in reads(part)
+        }
+    return replace(
+        program,
+        variables={name: variable for name, variable in program.variables.items() if name not in unstored},
+    )
+
+
+def with_first_values(program: Program, names: set[str]) -> Program:
+    """Store whatever some path reads before storing it: a local as its section begins, the rest in the setup."""
+    local = local_names(program)
+    liveness = Liveness(program, local | names)
+    blocks = list(program.blocks)
+    starts = {
+        index: [name for name in liveness.at_start(index) if name in local]
+        for index in program.sections.values()
+    }
+    elsewhere = {name for unset in starts.values() for name in unset}
+    starts[0] = [name for name in liveness.at_start(0) if name not in elsewhere]
+    for index, unset in starts.items():
+        if unset:
+            block, after_entering = blocks[index], int(index != 0)
+            stores = (_first(program.variables[name]) for name in unset)
+            blocks[index] = replace(
+                block,
+                statements=(*block.statements[:after_entering], *stores, *block.statements[after_entering:]),
+            )
+    return replace(program, blocks=tuple(blocks))
+
+
+def _first(variable: Variable) -> Statement:
+    first = variable.first
+    return (
+        Store(variable.name, Const(first))
+        if isinstance(first, int)
+        else Fill(variable.name, tuple(map(Const, first)))
+    )
