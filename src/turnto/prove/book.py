@@ -1,0 +1,134 @@
+"""Prove what can be proved about a book in the time given."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from turnto.compile.compiled import Compiled
+from turnto.findings.finding import Finding
+from turnto.links.graph import Graph
+from turnto.manuscript.manuscript import Manuscript
+from turnto.play.characters import Character
+from turnto.program.goal import Goal
+from turnto.prove.belongings import Belongings
+from turnto.prove.builds import Doomed, causes_of, counted_builds, walkthrough, with_mandatory
+from turnto.prove.cast import Cast
+from turnto.prove.clock import Clock, Progress
+from turnto.prove.faults import Faults
+from turnto.prove.inquiry import Effort, Inquiry
+from turnto.prove.model import WIN
+from turnto.prove.no_return import points_of_no_return
+from turnto.prove.notes import repeatable_rewards, uncovered_cases
+from turnto.prove.proofs import Builds, Proofs
+from turnto.prove.questions import Questions
+from turnto.prove.summary import summed_up
+from turnto.prove.winning import Winning
+
+Found = TypeVar("Found")
+
+
+def prove_book(
+    manuscript: Manuscript,
+    graph: Graph,
+    compiled: Compiled,
+    findings: Sequence[Finding],
+    goal: Goal,
+    time: float,
+    progress: Progress | None = None,
+    effort: Effort = Effort(),  # noqa: B008
+) -> Proofs:
+    """`findings` are those of the links and the rules. The result has them all, and no mistake twice."""
+    assert compiled.program
+    clock = Clock(time, progress)
+    belongings = Belongings(compiled.program, compiled, manuscript.answers.series)
+    questions = Questions(compiled.program, graph)
+    found = [*findings, *belongings.findings(questions.linked)]
+    builds = winning = None
+    if inquiry := _prepared(manuscript, compiled, goal, clock, effort):
+        faults = Faults(inquiry, questions, manuscript, graph, compiled, belongings, findings)
+        with clock.part("Trying each section and choice", 0.55, share=0.6):
+            questions.settle(inquiry)
+        with clock.part("Giving reasons", 0.6, share=0.4):
+            _gather(found, faults.witnessed())
+            faults.explain()
+        found += faults.dead_choices()
+        if has_goal(graph, goal):
+            winning = Winning(inquiry)
+            builds, doomed = _builds(winning, compiled, None, 0.8, share=0.6)
+            found += faults.losers(winning, doomed)
+        with clock.part("Looking for traps", 0.88, share=0.7):
+            _gather(found, faults.traps())
+        with clock.part("Looking for points of no return", 0.95, share=0.6):
+            _gather(found, uncovered_cases(inquiry, compiled))
+            _gather(found, repeatable_rewards(inquiry, manuscript))
+            _gather(found, points_of_no_return(winning) if winning else ())
+        if winning and builds:
+            builds = _mandatory(winning, builds)
+    return summed_up(found, questions, inquiry, winning, builds, clock.ran_out)
+
+
+def prove_builds(
+    manuscript: Manuscript,
+    compiled: Compiled,
+    goal: Goal,
+    time: float,
+    progress: Progress | None = None,
+    character: Character | None = None,
+    effort: Effort = Effort(),  # noqa: B008
+) -> Builds:
+    """Only who can win. The walkthrough is for `character`, if one is given."""
+    assert compiled.program
+    clock = Clock(time, progress)
+    inquiry = _prepared(manuscript, compiled, goal, clock, effort)
+    if not inquiry:
+        count = Cast(compiled.program).count
+        return Builds(count, 0, count)
+    with clock.part("Looking for a win", 0.4, share=0.3):
+        inquiry.settle({WIN: inquiry.model.marked.get(WIN, [])}, {})
+    winning = Winning(inquiry)
+    return _mandatory(winning, _builds(winning, compiled, character, 0.85, share=0.8)[0])
+
+
+def _prepared(
+    manuscript: Manuscript, compiled: Compiled, goal: Goal, clock: Clock, effort: Effort
+) -> Inquiry | None:
+    """None if the time runs out first."""
+    program, inquiry = compiled.program, None
+    assert program
+    loose = [name for name, each in program.variables.items() if each.role in ("thing", "keyword")]
+    with clock.part("Reading the rules", 0.1, share=0.9):
+        inquiry = Inquiry(program, goal, clock, effort, loose if manuscript.answers.series else ())
+    with clock.part("Playing", 0.25, share=0.3):
+        if inquiry:
+            inquiry.explore()
+    return inquiry
+
+
+def _builds(
+    winning: Winning, compiled: Compiled, character: Character | None, until: float, share: float
+) -> tuple[Builds, list[Doomed]]:
+    clock = winning.inquiry.clock
+    with clock.part("Finding who can win", until - 0.03, share):
+        winning.sort_out()
+    builds = counted_builds(winning, compiled)
+    doomed: list[Doomed] = []
+    with clock.part("Finding why the others cannot", until, share):
+        builds = replace(builds, walkthrough=walkthrough(winning, character))
+        _gather(doomed, causes_of(winning, compiled))
+    return replace(builds, causes=tuple(each.cause for each in doomed)), doomed
+
+
+def _mandatory(winning: Winning, builds: Builds) -> Builds:
+    with winning.inquiry.clock.part("Finding what every winner passes", 1):
+        winning.find_mandatory()
+    return with_mandatory(builds, winning)
+
+
+def has_goal(graph: Graph, goal: Goal) -> bool:
+    return bool(goal.sections) or any("win" in kinds for kinds in graph.endings.values())
+
+
+def _gather(into: list[Found], source: Iterable[Found]) -> None:
+    """One at a time, so that running out of time loses none that was found."""
+    for each in source:
+        into.append(each)

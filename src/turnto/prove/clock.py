@@ -1,0 +1,64 @@
+"""The time that the proofs may take, shared out among their parts.
+
+Searches are limited by counts of their work, so the results depend on the clock only if it runs out.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+Progress = Callable[[float, str], None]
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Overrun(Exception):
+    """A search has done all the work that it was allowed."""
+
+
+class Clock:
+    def __init__(self, seconds: float, progress: Progress | None = None) -> None:
+        self._end = self._deadline = time.monotonic() + seconds
+        self._progress = progress
+        self._done = self._until = 0.0
+        self._doing = ""
+        self.ran_out = False
+
+    def tick(self) -> None:
+        if time.monotonic() > self._deadline:
+            self.ran_out = True
+            raise OutOfTime
+
+    @contextmanager
+    def part(self, doing: str, until: float, share: float = 1) -> Iterator[None]:
+        """Takes the progress bar as far as `until`, and is cut short after `share` of the time that is left."""
+        now = time.monotonic()
+        self._deadline = now + (self._end - now) * share
+        self._doing, self._until = doing, until
+        self.report(0)
+        try:
+            yield
+        except OutOfTime:
+            pass
+        self.report(1)
+        self._done, self._deadline = until, self._end
+
+    def report(self, share: float) -> None:
+        """How much of the present part is done."""
+        if self._progress:
+            self._progress(self._done + (self._until - self._done) * share, self._doing)
+
+
+class Allowance:
+    """The work that one search may do."""
+
+    def __init__(self, clock: Clock, work: int) -> None:
+        self.clock, self.left = clock, work
+
+    def spend(self, work: int = 1) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise Overrun
+        self.clock.tick()

@@ -1,0 +1,111 @@
+"""Put a question to both readings of a book: "no" must hold in the wide one, and "yes" in the narrow."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, TypeVar
+
+from turnto.program.expression import Expr
+from turnto.program.goal import Goal
+from turnto.program.program import Program
+from turnto.prove.acts import fold_acts
+from turnto.prove.cast import Cast
+from turnto.prove.clock import Clock
+from turnto.prove.lower import lower
+from turnto.prove.model import Edge, narrowed
+from turnto.prove.proofs import Verdict
+from turnto.prove.routes import Holds, Route, replayed, shortened
+from turnto.prove.running import Visit
+from turnto.prove.search import Hunt, Prover
+from turnto.prove.space import Space
+
+Key = TypeVar("Key", bound=Hashable)
+Doubt = Literal["unread", "too rich", "overran"]
+
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    breadth: int = 6_000  # States listed before any play.
+    play: int = 300_000  # Steps.
+    work: tuple[int, ...] = (
+        40_000,
+        400_000,
+    )  # For each question, in each round; a unit is about 10 microseconds.
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    verdict: Verdict
+    witness: Visit | None = None  # In the narrow reading.
+    doubt: Doubt | None = None
+    possible: bool = False  # It happens in some game, if what is unread falls the right way.
+
+
+NO = Answer("no")
+UNASKED = Answer("undecided", doubt="overran")
+
+
+class Inquiry:
+    def __init__(
+        self, program: Program, goal: Goal, clock: Clock, effort: Effort, brought: Sequence[str] = ()
+    ) -> None:
+        self.program, self.goal, self.clock, self.effort = program, goal, clock, effort
+        self.cast = Cast(program)
+        self.unfolded = lower(program, goal, brought)
+        self.model, self.acts = fold_acts(self.unfolded, clock)
+        space = cache(lambda: Space(self.model, self.cast, clock))
+        self.wide = self.narrow = Prover(self.model, self.cast, clock, space)
+        if any(edge.doubtful for edge in self.wide.model.edges):
+            self.narrow = Prover(narrowed(self.wide.model), self.cast, clock, space)
+
+    @property
+    def readings(self) -> list[Prover]:
+        return [self.narrow] if self.narrow is self.wide else [self.narrow, self.wide]
+
+    def explore(self) -> None:
+        for prover in self.readings:
+            prover.explorer.breadth_first(self.effort.breadth)
+        for prover in self.readings:
+            if not prover.explorer.complete:
+                prover.explorer.play(self.effort.play, patience=2_000 + 5 * len(prover.model.edges))
+
+    def ask(self, edges: Sequence[Edge], work: int) -> Answer:
+        """Can a game take any of these edges?"""
+        if witness := self.narrow.seen(edges):
+            return Answer("yes", witness, possible=True)
+        wide = self.wide.take(edges, work)
+        if wide == "no":
+            return NO
+        narrow = wide if self.narrow is self.wide else self.narrow.take(edges, work)
+        if isinstance(narrow, Visit):
+            return Answer("yes", narrow, possible=True)
+        if isinstance(wide, Visit):
+            return Answer("undecided", doubt="unread" if narrow == "no" else narrow, possible=True)
+        return Answer("undecided", doubt=wide)
+
+    def settle(self, questions: Mapping[Key, Sequence[Edge]], answers: dict[Key, Answer]) -> None:
+        """Fills in `answers` as it goes, so that they are kept if the time runs out."""
+        for key, edges in questions.items():
+            witness = self.narrow.seen(edges)
+            answers[key] = Answer("yes", witness, possible=True) if witness else UNASKED
+            if not self.wide.live(edges):
+                answers[key] = NO
+        lateness = self.model.lateness
+        # An early answer opens or closes the way to many later ones.
+        order = sorted(
+            questions, key=lambda key: min((lateness[e.source] for e in questions[key]), default=0)
+        )
+        for turn, work in enumerate(self.effort.work):
+            waiting = [key for key in order if answers[key].doubt == "overran"]
+            for done, key in enumerate(waiting):
+                self.clock.report((turn + done / len(waiting)) / len(self.effort.work))
+                answers[key] = self.ask(questions[key], work)
+
+    def route(self, witness: Visit, holds: Holds | None = None) -> Route | None:
+        runner = self.narrow.runner
+        return replayed(self.program, runner, shortened(runner, witness, holds))
+
+    def never(self, nodes: Iterable[int], test: Expr) -> bool:
+        """True if it is proved that the test never holds at any of these nodes."""
+        target = self.wide.where((node, test) for node in nodes)
+        return Hunt(self.wide, target, self.effort.work[-1]).find() == "no"
