@@ -7,6 +7,7 @@ from turnto.api.book import Book, opened
 from turnto.api.check import check
 from turnto.errors import BookError
 from turnto.files import write_atomically
+from turnto.odds.result import Simulation
 from turnto.report.map.dot import dot_source
 from turnto.report.map.layout import chart_of
 from turnto.report.map.sheets import chart_pdf
@@ -14,6 +15,7 @@ from turnto.report.map.svg import chart_svg
 from turnto.report.result import Report
 
 SUFFIXES = (".svg", ".pdf", ".dot")
+_GAMES = 5000
 
 
 def draw_map(book: Book | str | PathLike[str], output: str | PathLike[str]) -> Report:
@@ -27,6 +29,16 @@ def draw_map(book: Book | str | PathLike[str], output: str | PathLike[str]) -> R
     report = check(opened(book), time=0)
     write_atomically(path, map_file(report, path.suffix.lower()), sources=report.manuscript.sources)
     return report
+
+
+def visits_in(book: Book) -> Simulation | None:
+    """Enough random games to shade a map by. None if the book cannot be played."""
+    from turnto.api.simulate import simulate
+
+    try:
+        return simulate(book, games=_GAMES)
+    except BookError:
+        return None
 
 
 def map_file(report: Report, suffix: str) -> str | bytes:

@@ -8,6 +8,7 @@ from turnto.findings.finding import Finding, Suggestion
 from turnto.findings.phrasing import answer_line
 from turnto.manuscript.manuscript import Manuscript
 from turnto.manuscript.text import Block, Paragraph, Picture, Place, Rules, Run
+from turnto.odds.result import Simulation
 from turnto.prove.proofs import Builds
 from turnto.report.map.layout import chart_of, distinct
 from turnto.report.map.view import chart_view
@@ -50,7 +51,7 @@ def book_view(report: Report) -> View:
 def findings_view(report: Report) -> View:
     proofs = report.proofs
     return {
-        "findings": [_finding(finding, report.manuscript) for finding in report.findings],
+        "findings": [finding_view(finding, report.manuscript) for finding in report.findings],
         "proved": proofs.proved if proofs else (),
         "notProved": proofs.left if proofs else ("Nothing was proved about what readers can do.",),
         "builds": _builds(proofs.builds) if proofs and proofs.builds else None,
@@ -67,6 +68,17 @@ def _acts(report: Report) -> list[View]:
     ]
 
 
+def visits_view(games: Simulation | None) -> View | None:
+    if games is None:
+        return None
+    return {
+        "shares": dict(games.visits),
+        "games": games.games,
+        "wins": games.wins,
+        "stopped": games.undecided,
+    }
+
+
 def where(place: Place, manuscript: Manuscript) -> str:
     counts_paragraphs = manuscript.path.suffix.lower() in _COUNTS_PARAGRAPHS and not place.file
     parts = (
@@ -81,7 +93,7 @@ def suggestion_view(suggestion: Suggestion) -> View:
     return {**asdict(suggestion), "line": answer_line(suggestion)}
 
 
-def _finding(finding: Finding, manuscript: Manuscript) -> View:
+def finding_view(finding: Finding, manuscript: Manuscript) -> View:
     return {
         "code": finding.code,
         "severity": finding.severity,

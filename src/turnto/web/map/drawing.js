@@ -119,7 +119,7 @@ export function drawLegend(chart) {
     h("li", {}, svg("svg", { class: "chart", width, height: 30, viewBox: `${-width / 2} -15 ${width} 30`, "aria-hidden": "true" }, drawn), meaning);
   return h(
     "ul",
-    { class: "legend" },
+    { class: "map-key" },
     chart.legend.map(([kind, label, width, meaning]) => entry(drawBox(chart, { kind, label, x: 0, y: 0, width }), 58, meaning)),
     entry(svg("path", { class: "lines dashed", d: "M-16 0H16" }), 58, "Back, or not always open"),
     entry(drawBadge(chart, "error"), 58, "Error"),

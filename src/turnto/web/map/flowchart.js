@@ -18,6 +18,7 @@ export class Flowchart {
   #pending = null; // A move that waits for the map to be on the screen.
   #markers = [];
   #boost = 0;
+  #isFirst = true;
 
   /** `onSelect(section)` hears of a click, and `describe(section)` gives a box's tooltip. */
   constructor({ onSelect, describe }) {
@@ -46,7 +47,8 @@ export class Flowchart {
   /** A new chart of the same book keeps the selected section where it is on the screen. */
   show(chart) {
     const anchor = this.#centreOf(this.#selected);
-    const first = !this.chart;
+    const first = this.#isFirst;
+    this.#isFirst = false;
     this.chart = indexed(chart);
     fill(this.layers.pieces);
     this.#arrange();
@@ -54,6 +56,12 @@ export class Flowchart {
     const { camera } = this;
     if (first) this.#whenShown(() => this.#openAtStart());
     else if (anchor && moved) camera.move(camera.x + (anchor.x - moved.x) * camera.scale, camera.y + (anchor.y - moved.y) * camera.scale);
+  }
+
+  /** The next chart is another book's. */
+  forget() {
+    this.#isFirst = true;
+    this.#folded.clear();
   }
 
   /** From each section to "error" or "warning". */

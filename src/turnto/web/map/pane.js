@@ -56,7 +56,15 @@ export class MapPane {
     fill(this.key, drawLegend(book.chart));
   }
 
-  /** Each is `{ name, glow, scale }`: a class for each section's halo, and what each class means. */
+  forget() {
+    if (!this.flowchart.chart) return;
+    this.search.input.value = "";
+    this.#matches = [];
+    this.trace();
+    this.flowchart.forget();
+  }
+
+  /** Each is `{ name, glow, scale, caveat }`: a class for each section's halo, and what each class means. */
   setLayers(layers) {
     const chosen = this.chooser.value;
     this.#layers = layers;
@@ -84,7 +92,7 @@ export class MapPane {
     const layer = marked.length ? undefined : this.#layers.find(({ name }) => name === this.chooser.value);
     this.flowchart.setGlow(layer?.glow ?? new Map(marked.map((section) => [section, "marked"])));
     this.scale.hidden = !layer?.scale;
-    fill(this.scale, layer?.scale?.map(([name, meaning]) => h("span", {}, h("i", { class: `swatch ${name}` }), meaning)));
+    fill(this.scale, layer?.scale?.map(([name, meaning]) => h("span", {}, h("i", { class: `swatch ${name}` }), meaning)), layer?.caveat && h("span", {}, layer.caveat));
   }
 }
 

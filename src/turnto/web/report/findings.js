@@ -40,11 +40,11 @@ export function titleOf(finding) {
 }
 
 /** The same through an edit that only moves it. */
-export function identity({ code, section, target, quote }) {
+function identity({ code, section, target, quote }) {
   return JSON.stringify([code, section, target, target === null && (code === "unread" || code === "repair") ? quote : ""]);
 }
 
-export function faultCount(findings) {
+function faultCount(findings) {
   return findings.filter((finding) => finding.severity !== "note").length;
 }
 

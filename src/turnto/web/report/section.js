@@ -26,7 +26,7 @@ export function sectionPane(workspace, section, quote, { actions, below }) {
     book.sections.some((other) => other.chapter !== section.chapter) && section.chapter,
     check.builds?.mandatory.includes(name) && "Every winner passes",
     ...check.acts.filter((act) => act.sections.includes(name)).map((act) => `Read in ${act.name}`),
-    visits && `Seen in ${percent(Object.hasOwn(visits, name) ? visits[name] : 0)} of random games`,
+    visits && `Seen in ${percent(Object.hasOwn(visits.shares, name) ? visits.shares[name] : 0)} of random games`,
   ].filter(Boolean);
   const faults = check.findings.filter((finding) => finding.section === name);
   const link = (target, label) => {

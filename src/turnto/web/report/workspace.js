@@ -134,8 +134,19 @@ export class Workspace {
     return h("button", { class: "ref", onclick: () => this.select(name) }, label);
   }
 
+  /** On a phone, the map takes the place of the panes. */
+  get showsMap() {
+    return this.map.element.offsetParent !== null;
+  }
+
+  /** Before another book is shown. */
+  forget() {
+    this.selected = null;
+    this.map.forget();
+  }
+
   #showMap() {
-    if (!this.map.element.offsetParent) this.open("map");
+    if (!this.showsMap) this.open("map");
   }
 
   #layOutPaper() {

@@ -1,0 +1,39 @@
+"""`turnto studio`"""
+
+import json
+import threading
+import webbrowser
+from typing import Any
+
+import click
+
+from turnto.cli.options import reading_options
+
+
+@click.command("studio")
+@click.argument("source", metavar="[BOOK]", required=False)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="Use this port, not any that is free.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@reading_options
+def command(source: str | None, port: int, no_browser: bool, reading: dict[str, Any], as_json: bool) -> None:
+    """Open a page that follows your manuscript as you save it."""
+    from turnto.studio.server import Studio
+
+    if source is None and any(reading.values()):
+        raise click.UsageError("Options for reading a book need a BOOK.")
+    studio = Studio(port)
+
+    def ready() -> None:
+        click.echo(json.dumps({"url": studio.address}) if as_json else f"The studio is at {studio.address}")
+        click.echo("Leave this window open while you write. Ctrl-C stops the studio.", err=True)
+        if not no_browser:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[studio.address], daemon=True).start()
+
+    studio.run(source, reading, ready)

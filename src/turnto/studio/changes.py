@@ -1,0 +1,66 @@
+"""Tell which findings a save brought, and which it mended."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from turnto.findings.finding import Finding
+from turnto.findings.order import settle
+from turnto.manuscript.answers import Answers
+
+Identity = tuple[str, str | None, str | None, str]
+
+# One section may have several of these, and only their words tell them apart.
+_BY_QUOTE = ("unread", "repair", "rule-error")
+
+
+def identity(finding: Finding) -> Identity:
+    """The same through an edit that only moves it, or rewords the story about it."""
+    return finding.code, finding.section, finding.target, finding.quote if finding.code in _BY_QUOTE else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """The findings to show for one save."""
+
+    findings: tuple[Finding, ...]
+    of_links: frozenset[Identity]  # Those found before any proof.
+    waiting: frozenset[Identity]  # Proved of an earlier save, and shown until the proofs have run again.
+    ever_proved: bool
+    new: frozenset[Identity] = frozenset()
+    mended: tuple[Finding, ...] = ()
+
+
+def after_links(findings: Sequence[Finding], before: Standing | None, answers: Answers) -> Standing:
+    of_links = _identities(findings)
+    if before is None:
+        return Standing(tuple(findings), of_links, frozenset(), ever_proved=False)
+    waiting = _identities(before.findings) - before.of_links - of_links
+    proved, wanted = [each for each in before.findings if identity(each) in waiting], of_links | waiting
+    shown = [each for each in settle([*findings, *proved], answers) if identity(each) in wanted]
+    return _compared(tuple(dict.fromkeys(shown)), of_links, waiting, before, before.ever_proved)
+
+
+def after_proofs(findings: Sequence[Finding], links: Standing, before: Standing | None) -> Standing:
+    if before is None:
+        return Standing(tuple(findings), links.of_links, frozenset(), ever_proved=True)
+    return _compared(tuple(findings), links.of_links, frozenset(), before, ever_proved=True)
+
+
+def _compared(
+    findings: tuple[Finding, ...],
+    of_links: frozenset[Identity],
+    waiting: frozenset[Identity],
+    before: Standing,
+    ever_proved: bool,
+) -> Standing:
+    now = _identities(findings)
+    # What the proofs find the first time that they finish may well have been there all along.
+    comparable = now if before.ever_proved else now & of_links
+    new = comparable - _identities(before.findings) - before.of_links
+    gone = _identities(before.findings) - now - of_links
+    mended = tuple(each for each in before.findings if identity(each) in gone and each.code != "undecided")
+    return Standing(findings, of_links, waiting, ever_proved, new, mended)
+
+
+def _identities(findings: Iterable[Finding]) -> frozenset[Identity]:
+    return frozenset(map(identity, findings))

@@ -1,0 +1,223 @@
+"""What the page can ask of the studio. No route serves a file by its name."""
+
+import asyncio
+import contextlib
+import json
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+from dataclasses import asdict
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from turnto.api.games import games
+from turnto.errors import BookError
+from turnto.files import write_atomically
+from turnto.findings.finding import Suggestion
+from turnto.read import limits
+from turnto.read.answers import add_answer, read_answers, remove_answer
+from turnto.report.assets import offline_page
+from turnto.report.page import STYLES
+from turnto.studio import jobs
+from turnto.studio.desk import Desk
+from turnto.studio.questions import checked
+from turnto.studio.subject import MANUSCRIPTS, NO_ANSWERS, bundled, dropped, watched
+from turnto.studio.views import player_view, readings_view
+
+_SMALL = 2 * limits.MEGABYTE  # The most for any request but a dropped manuscript.
+
+
+def application(desk: Desk) -> Starlette:
+    routes = _Routes(desk)
+    return Starlette(
+        routes=[
+            Route("/", routes.page),
+            Route("/state", routes.state),
+            Route("/games", routes.games),
+            Route("/readings", routes.readings),
+            Route("/player", routes.player),
+            Route("/answers", routes.answers),
+            Route("/open", routes.open, methods=["POST"]),
+            Route("/choose", routes.choose, methods=["POST"]),
+            Route("/drop", routes.drop, methods=["POST"]),
+            Route("/reread", routes.reread, methods=["POST"]),
+            Route("/answer", routes.answer, methods=["POST"]),
+            Route("/walkthrough", routes.walkthrough, methods=["POST"]),
+            Route("/publish", routes.publish, methods=["POST"]),
+        ],
+        exception_handlers={
+            BookError: lambda _, error: PlainTextResponse(str(error), 422),
+            ClientDisconnect: lambda _, error: Response(status_code=400),
+        },
+    )
+
+
+class _Routes:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+
+    async def page(self, _: Request) -> Response:
+        page = offline_page(
+            title="turnto studio",
+            script="studio/studio.js",
+            styles=(*STYLES, "player/player.css", "studio/studio.css"),
+            data={"suffixes": MANUSCRIPTS, "mostBytes": limits.FILE_BYTES},
+            served=True,
+        )
+        return HTMLResponse(page)
+
+    async def state(self, request: Request) -> Response:
+        after = request.query_params.get("after", "0")
+        if not (after.isdecimal() and len(after) < 16):
+            raise HTTPException(400)
+        return Response(await self.desk.board.since(int(after)), media_type="application/json")
+
+    async def games(self, _: Request) -> Response:
+        return JSONResponse([asdict(game) for game in games()])
+
+    async def open(self, request: Request) -> Response:
+        asked = await _fields(request)
+        game = _field(asked, "game", str)
+        await self.desk.open(
+            bundled(game, self.desk.scratch) if game else watched(_field(asked, "path", str))
+        )
+        return JSONResponse(True)
+
+    async def choose(self, _: Request) -> Response:
+        command = [sys.executable, "-P", "-m", "turnto.studio.picker", *MANUSCRIPTS]
+        # In a process of its own, since on macOS a window must belong to the main thread.
+        picker = await asyncio.create_subprocess_exec(
+            *command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        )
+        try:
+            printed = (await picker.communicate())[0]
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                picker.kill()
+        if picker.returncode:
+            raise BookError(
+                "No window for choosing a file could be opened here. Paste the file's path instead."
+            )
+        if path := json.loads(printed):
+            await self.desk.open(watched(path))
+        return JSONResponse(bool(path))
+
+    async def drop(self, request: Request) -> Response:
+        name = request.query_params.get("name", "")
+        if name.lower().endswith(".toml"):
+            return await self._drop_answers(await _body(request, _SMALL))
+        subject = dropped(name, self.desk.scratch)
+        content = await _body(request, limits.FILE_BYTES)
+        try:
+            subject.path.parent.mkdir(exist_ok=True)
+        except OSError as error:
+            raise BookError(f"{name} could not be stored: {error.strerror}. Try a shorter name.") from error
+        await asyncio.to_thread(write_atomically, subject.path, content)
+        await self.desk.open(subject)
+        return JSONResponse(True)
+
+    async def _drop_answers(self, content: bytes) -> Response:
+        subject = self.desk.current.subject
+        if not subject.answers.is_relative_to(self.desk.scratch):
+            raise BookError(f"The answers for this book are read from {subject.answers}. Put yours there.")
+        trial = subject.answers.with_name("answers.toml")
+        write_atomically(trial, content)
+        try:
+            read_answers(trial)
+        except BookError as error:
+            raise BookError(subject.explain(error)) from error
+        trial.replace(subject.answers)
+        await self.desk.refresh()
+        return JSONResponse(True)
+
+    async def reread(self, _: Request) -> Response:
+        await self.desk.refresh(even_if_cut=True)
+        return JSONResponse(True)
+
+    async def answer(self, request: Request) -> Response:
+        asked, draft = await _fields(request), self.desk.current
+        withdraw = _field(asked, "withdraw", bool)
+        answers = [_suggestion(entry) for entry in _field(asked, "answers", list)]
+        if not withdraw:
+            answers = [await self.desk.aside(checked, answer, draft.book) for answer in answers]
+        for answer in answers:
+            await self.desk.aside(remove_answer if withdraw else add_answer, draft.subject.answers, answer)
+        await self.desk.refresh()
+        return JSONResponse(True)
+
+    async def answers(self, _: Request) -> Response:
+        path = self.desk.current.subject.answers
+        return PlainTextResponse(path.read_bytes() if path.is_file() else NO_ANSWERS)
+
+    async def readings(self, request: Request) -> Response:
+        section = request.query_params.get("section", "")
+        return JSONResponse(await self.desk.aside(readings_view, self.desk.current.book, section))
+
+    async def player(self, _: Request) -> Response:
+        return Response(
+            await self.desk.aside(player_view, self.desk.current.book), media_type="application/json"
+        )
+
+    async def walkthrough(self, request: Request) -> Response:
+        build = _field(await _fields(request), "build", str)
+        return JSONResponse(await _only(self.desk.apart(jobs.walkthrough, build)))
+
+    async def publish(self, request: Request) -> Response:
+        asked, draft = await _fields(request), self.desk.current
+        kind = _field(asked, "kind", str)
+        if kind not in jobs.PRODUCTS:
+            raise HTTPException(400, "The studio makes no such file.")
+        options = {name: _field(asked, name, bool) for name in ("shuffle", "proof", "keep_layout")}
+        try:
+            made = await _only(
+                self.desk.apart(jobs.make, kind, draft.report.findings, draft.report.proofs, options)
+            )
+        except BookError as error:
+            raise BookError(draft.subject.explain(error)) from error
+        return JSONResponse(made)
+
+
+async def _only(results: AsyncIterator[Any]) -> Any:
+    (result,) = [result async for result in results]
+    return result
+
+
+async def _body(request: Request, limit: int) -> bytes:
+    refusal = HTTPException(413, str(limits.refusal(limit, "That", "bytes")))
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise refusal
+    content = bytearray()
+    async for chunk in request.stream():
+        content += chunk
+        if len(content) > limit:
+            raise refusal
+    return bytes(content)
+
+
+async def _fields(request: Request) -> object:
+    try:
+        return json.loads(await _body(request, _SMALL))
+    except (ValueError, RecursionError):
+        raise HTTPException(400, "The request is not JSON.") from None
+
+
+def _field(asked: object, name: str, kind: type) -> Any:
+    """One that is left out is empty."""
+    value = (asked.get(name) or kind()) if isinstance(asked, dict) else None
+    if not isinstance(value, kind) or (
+        isinstance(value, str) and value.encode(errors="replace").decode() != value
+    ):
+        raise HTTPException(400, f"The request's {name} is not understood.")
+    return value
+
+
+def _suggestion(entry: object) -> Suggestion:
+    table, key, value = (_field(entry, name, str) for name in ("table", "key", "value"))
+    if table not in ("", "links", "same", "means"):
+        raise HTTPException(400, "The answers have no such table.")
+    return Suggestion("", key, value.strip(), table or None)

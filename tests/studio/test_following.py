@@ -1,0 +1,105 @@
+"""What is new and what is mended, the order of the questions, and stopping a worker."""
+
+import asyncio
+import time
+
+import psutil
+import pytest
+
+from turnto import BookError, check, read
+from turnto.findings.finding import Finding, Suggestion
+from turnto.manuscript.answers import Answers
+from turnto.manuscript.text import Place
+from turnto.studio.changes import after_links, after_proofs, identity
+from turnto.studio.questions import checked, questions_about
+from turnto.studio.worker import Worker
+
+LINK = Finding("missing-section", "error", "1", "No 9.", Place(3), "9")
+MOVED = Finding("missing-section", "error", "1", "Still no 9.", Place(8), "9")
+PROVED = Finding("dead-choice", "warning", "2", "Never.", target="5")
+
+
+def saved(before, links, proofs=None, accept=()):
+    standing = after_links(links, before, Answers(accept=accept))
+    return standing if proofs is None else after_proofs(proofs, standing, before)
+
+
+def test_a_finding_that_only_moved_is_neither_new_nor_mended():
+    standing = saved(saved(None, [LINK]), [MOVED])
+    assert (standing.findings, standing.new, standing.mended) == ((MOVED,), set(), ())
+
+
+def test_a_proved_finding_is_not_called_mended_until_the_proofs_say_so():
+    first = saved(None, [LINK], [LINK, PROVED])
+    waiting = saved(first, [])
+    assert (waiting.findings, waiting.waiting, waiting.mended) == ((PROVED,), {identity(PROVED)}, (LINK,))
+    assert saved(waiting, []).findings == (PROVED,)
+    assert saved(first, [], []).mended == (LINK, PROVED)
+    assert saved(first, [LINK], accept=("dead-choice 2 5",)).findings == (LINK,)
+
+
+def test_a_proved_finding_is_new_only_if_earlier_proofs_lacked_it():
+    assert saved(saved(None, []), [], [PROVED]).new == set()
+    assert saved(saved(None, [], []), [], [PROVED]).new == {identity(PROVED)}
+
+
+RIDDLE = """
+    1
+    To sit down, turn to 2. To read the door, turn to 3.
+
+    2
+    You sit and
+
+    3
+    Add the two numbers on the door together and turn to that section.
+
+    4
+    Turn to 5.
+
+    5
+    Turn to 6.
+
+    6
+    Turn to 7.
+
+    7
+    Daylight at last.
+"""
+
+
+def test_the_question_that_opens_most_comes_first(write):
+    report = check(write(RIDDLE, "riddle.txt"), time=0)
+    assert [question.text for question in questions_about(report.findings, report.graph)] == [
+        "Where does the riddle in 3 lead?",
+        "Which section is the win?",
+        "Is 2 a death, a win or unfinished?",
+    ]
+
+
+def test_a_typed_rule_with_a_mistake_is_refused(write):
+    book = read(write(RIDDLE, "riddle.txt"))
+    with pytest.raises(BookError):
+        checked(Suggestion("", "2 You sit and", "life -=", "means"), book)
+    assert checked(Suggestion("", "2 You sit and", "gain(rope)", "means"), book).value == "gain(rope)"
+
+
+def test_a_cancelled_job_ends_its_process():
+    async def cancelled():
+        worker = Worker()
+        # A job that is sure to be at work: it tells "begun", and never returns.
+        results = worker.run(_tell_then_wait)
+        assert await anext(results) == "begun"
+        waiting = asyncio.ensure_future(anext(results))
+        await asyncio.sleep(0)
+        waiting.cancel()
+        await asyncio.gather(waiting, return_exceptions=True)
+        return worker._process
+
+    process = asyncio.run(cancelled())
+    process.join(20)
+    assert not process.is_alive() and not psutil.pid_exists(process.pid)
+
+
+def _tell_then_wait(tell):
+    tell("begun")
+    time.sleep(600)
