@@ -54,6 +54,12 @@ def test_headings_typed_in_mixed_styles_are_all_found(read):
     assert shape(read(text)) == shape(read(as_text(BOOK)))
 
 
+@pytest.mark.parametrize("style", ["{}\n", "{}: "])
+def test_markdown_typed_without_blank_lines_gives_the_same_book(read, style):
+    text = "".join(style.format(number) + "\n".join(body) + "\n" for number, body in BOOK)
+    assert shape(read(text, "book.md")) == shape(read(as_text(BOOK)))
+
+
 def test_sections_may_stand_in_any_order(read):
     shuffled = [BOOK[0], *random.Random(1).sample(BOOK[1:], len(BOOK) - 1)]
     assert shape(read(as_text(shuffled))) == shape(read(as_text(BOOK)))
@@ -143,7 +149,8 @@ def test_named_sections_may_be_linked_in_words(read):
 
 def test_rules_typed_in_plain_text_are_found_with_their_places(read):
     book = read(
-        "```rules\nif a:\n    b = “x”\n```\n\n1\n  Don`t stop, you`ll freeze. `life -= 1` Turn\nto 1 `` a`b ``."
+        "```rules\nif a:\n    b = “x”\n```\n\n"
+        "1\n  Don`t stop, you`ll freeze. `life -= 1` Turn\nto 1 `` a`b ``."
     )
     assert [(rules.source, rules.place.line) for rules in book.introduction if isinstance(rules, Rules)] == [
         ('if a:\n    b = "x"\n', 2)

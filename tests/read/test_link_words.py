@@ -41,6 +41,7 @@ def targets(words, language="en"):
         ("Row across → 58", "58"),
         ("Either turn to 4 or 5.", "4 5"),
         ("Turn to 4, 5 or 6.", "4 5 6"),
+        ("Turn to 4 if it rains, 5 if it snows, or 6 if it is fine.", "4 5 6"),
         ("On 1-3 turn to 5, on 4-6 turn to 86.", "5 86"),
         ("On a 1, turn to 5, 2 or 3, turn to 6.", "5 6"),
         ("Will you knock (4), or wait (5)?", "4 5"),

@@ -1,6 +1,7 @@
 """Make the flowchart of a manuscript."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 
@@ -61,7 +62,10 @@ def count_links(graph: Graph) -> int:
 def _ways_of(section: Section) -> Iterator[Way]:
     for paragraph in paragraphs_in(section.body):
         after = 0
+        rule_ends = sorted(mark.end for mark in paragraph.marks if mark.style == "rule")
         for link in paragraph.links:
+            if rules_before := bisect_right(rule_ends, link.start):
+                after = max(after, rule_ends[rules_before - 1])
             yield Way(
                 link.target,
                 link.kind,
@@ -82,9 +86,6 @@ def clause_of(paragraph: Paragraph, link: Link, after: int = 0) -> str:
     start = max(after, link.start - _LONGEST_CLAUSE)
     if start > after:
         start = max(start, text.find(" ", start, link.start))
-    for mark in paragraph.marks:
-        if mark.style == "rule" and start < mark.end <= link.start:
-            start = mark.end
     for sentence_end in _SENTENCE_END.finditer(text, start, link.start + 1):
         start = min(sentence_end.end(), link.start)
     end = link.end

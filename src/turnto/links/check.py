@@ -23,13 +23,14 @@ def link_findings(
     before = reached_from((graph.start, *graph.entrances), onward)
     islands = islands_in(onward, before, manuscript.noted)
     riddles = _riddles(graph, before, any(island.entrance in manuscript.noted for island in islands))
+    asking = list(riddles)
     finishes = {*graph.endings, *graph.open_ended, *goal_sections}
     return (
         *(() if goal_sections else no_win(manuscript, graph)),
         *missing_sections(manuscript, graph, before, [island.entrance for island in islands]),
         *duplicate_sections(manuscript, graph, before),
         *label_mismatches(manuscript, before),
-        *(_unreachable(manuscript, graph, island, list(riddles)) for island in islands),
+        *(_unreachable(manuscript, graph, island, asking) for island in islands),
         *_secret_links(manuscript, riddles, islands, before),
         *(
             _dead_end(manuscript.named[name], before)

@@ -48,6 +48,7 @@ class Link:
     kind: LinkKind = "plain"
     book: str | None = None
     repaired: bool = False  # The target is a reading of damaged text, so nothing resting on it is certain.
+    secret: bool = False  # A puzzle's answer: the format knows the target, but the reader must work it out.
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,9 @@ class Paragraph:
 
     def prose(self, start: int = 0, end: int | None = None) -> str:
         """The words that a reader sees, without the written rules."""
-        return " ".join("".join(run.text for run in self.runs(start, end) if "rule" not in run.styles).split())
+        return " ".join(
+            "".join(run.text for run in self.runs(start, end) if "rule" not in run.styles).split()
+        )
 
 
 @dataclass(frozen=True, slots=True)

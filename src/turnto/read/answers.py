@@ -129,7 +129,15 @@ class _Parser:
 
 def add_answer(path: Path, suggestion: Suggestion) -> None:
     """Keeps the author's comments and layout, and makes the file if there is none."""
+    write_atomically(path, with_answer(_text_of(path), path, suggestion))
 
+
+def remove_answer(path: Path, suggestion: Suggestion) -> None:
+    if text := _text_of(path):
+        write_atomically(path, without_answer(text, path, suggestion))
+
+
+def with_answer(text: str, path: Path, suggestion: Suggestion) -> str:
     def add(table: MutableMapping[str, Any]) -> None:
         key, value = suggestion.key, suggestion.value
         if not _is_listed(suggestion):
@@ -142,18 +150,17 @@ def add_answer(path: Path, suggestion: Suggestion) -> None:
         if value not in map(str, table[key]):
             table[key].append(value)
 
-    _edit(path, suggestion, add)
+    return _edited(text, path, suggestion, add)
 
 
-def remove_answer(path: Path, suggestion: Suggestion) -> None:
+def without_answer(text: str, path: Path, suggestion: Suggestion) -> str:
     def remove(table: MutableMapping[str, Any]) -> None:
         if _is_listed(suggestion):
             _take_out(table, suggestion.key, suggestion.value)
         else:
             table.pop(suggestion.key, None)
 
-    if path.is_file():
-        _edit(path, suggestion, remove)
+    return _edited(text, path, suggestion, remove)
 
 
 def _is_listed(suggestion: Suggestion) -> bool:
@@ -170,16 +177,19 @@ def _take_out(table: MutableMapping[str, Any], key: str, value: str) -> None:
         del table[key]
 
 
-def _edit(path: Path, suggestion: Suggestion, change: Callable[[MutableMapping[str, Any]], None]) -> None:
+def _edited(
+    text: str, path: Path, suggestion: Suggestion, change: Callable[[MutableMapping[str, Any]], None]
+) -> str:
     import tomlkit
+    from tomlkit.exceptions import TOMLKitError
 
-    text = _text_of(path)
     parse_answers(text, path)  # A damaged file is reported, and left as it is.
-    document = tomlkit.parse(text if text.strip() else f"version = {VERSION}\n")
-    table: Any = document.setdefault(suggestion.table, tomlkit.table()) if suggestion.table else document
-    change(table)
-    if suggestion.table and not table and not table.as_string().strip():
-        del document[suggestion.table]
+    try:
+        document = tomlkit.parse(text if text.strip() else f"version = {VERSION}\n")
+        table: Any = document.setdefault(suggestion.table, tomlkit.table()) if suggestion.table else document
+        change(table)
+    except TOMLKitError as error:
+        raise BookError(f"{path} could not be changed ({error}). Add the answer to it by hand.") from error
     edited = tomlkit.dumps(document)
     parse_answers(edited, path)
-    write_atomically(path, edited)
+    return edited

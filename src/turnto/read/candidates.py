@@ -171,7 +171,7 @@ def _weighed(candidates: Sequence[Candidate], written: Written, phrases: Phrases
         before = " ".join(words.text[-80:] for _, words in written[max(0, at - 2) : at])
         if found.is_marked:
             yield found
-        elif not awaits_number(before, phrases):
+        elif not awaits_number(before, phrases) or (found.stands_out and before.endswith(":")):
             doubt = 0.2 * (
                 bool(before) and not before.endswith(_SENTENCE_CLOSE) and not before[-3:].isupper()
             )
@@ -182,6 +182,7 @@ def _weighed(candidates: Sequence[Candidate], written: Written, phrases: Phrases
                     and not after.text.endswith(_SENTENCE_CLOSE)
                     and not after.text.isupper()
                 )
+                is_label = is_label or not any(map(str.isalpha, after.text))
                 doubt += 0.4 * (index in alone) + 0.3 * (after.text[:1].islower() or is_label)
             yield replace(found, weight=1 - doubt) if doubt else found
 

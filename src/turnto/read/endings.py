@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from turnto.manuscript.manuscript import EndingKind
 from turnto.manuscript.text import Paragraph
 from turnto.read.language import Phrases, plain
+from turnto.read.wording import Wording
 
 _SENTENCE = re.compile(r"(?:[^.!?…\n]|(?<=\b[A-Z])\.(?=[A-Z]\b))++[.!?…]*+")
 _SPEECH = re.compile(
@@ -53,7 +54,7 @@ def ending_of(
 
 def _statements(paragraphs: Sequence[Paragraph], phrases: Phrases) -> Iterator[str]:
     """The closing sentences that are said outright: not in speech, as a question or on a condition."""
-    text = "\n".join(paragraph.prose() for paragraph in paragraphs[-4:])
+    text = "\n".join(Wording(paragraph, phrases).text.replace("\0", "") for paragraph in paragraphs[-4:])
     for sentence in _SENTENCE.findall(_SPEECH.sub("", text[-4 * _CLOSING_WORDS :])[-_CLOSING_WORDS:]):
         words = plain(sentence).strip(_DRESS)
         is_conditional = phrases.forwards("condition").match(words) or phrases.forwards("unless").search(

@@ -1,6 +1,6 @@
 """Where the introduction sends the reader."""
 
-from collections.abc import Set
+from collections.abc import Mapping
 
 from turnto.manuscript.text import Block, paragraphs_in
 from turnto.read.language import Phrases
@@ -10,9 +10,10 @@ _CLOSING_PARAGRAPHS = 3
 
 
 def entrances_of(
-    introduction: tuple[Block, ...], first: str, names: Set[str], phrases: Phrases
+    introduction: tuple[Block, ...], leads_on: Mapping[str, bool], phrases: Phrases
 ) -> tuple[str, ...]:
-    """The start, and then any others: "If you play the thief, turn to 9"."""
+    """The start, and then any others. `leads_on` says for each section, in order, whether it has links."""
+    names, first = leads_on.keys(), next(iter(leads_on))
     written = list(paragraphs_in(introduction))
     if {link.target for paragraph in written for link in paragraph.links} >= names:
         return (first,)  # A table of contents.
@@ -27,10 +28,15 @@ def entrances_of(
         wording = Wording(paragraph, phrases)
         for link in paragraph.links:
             start, end = wording.sentence_at(link.start)
-            if link.kind == "elsewhere" or link.target not in names or wording.says("example", start, end):
+            if (
+                link.kind == "elsewhere"
+                or link.target not in names
+                or wording.says("example", max(0, start - 200), end)
+            ):
                 continue
             is_conditional, begins = wording.follows("condition", start), wording.says("start", start, end)
-            if link.kind == "later" or (is_conditional and at < closing):
+            is_ending = not leads_on[link.target] and leads_on[first]
+            if link.kind == "later" or (is_ending and not begins) or (is_conditional and at < closing):
                 rules.append(link.target)
             elif at >= closing:
                 (options if is_conditional and not begins else orders).append(link.target)

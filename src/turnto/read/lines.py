@@ -7,12 +7,12 @@ from dataclasses import replace
 from turnto.manuscript.text import Block, Paragraph
 from turnto.read.document import Line, Part
 from turnto.read.language import Phrases
-from turnto.read.splice import cut, join
+from turnto.read.splice import cut, divide, join
 from turnto.read.wording import awaits_number
 
 _BULLET = re.compile(r"[•◦▪‣●·*+-]\s+(?=\S)")
 _LISTED = re.compile(r"[•◦▪‣●·*+-]\s|(?:[0-9]{1,2}|[a-z])[.)]\s")
-_NUMBER_LINE = re.compile(r"^[ \t]*+[0-9]{1,6}\.?[ \t]*+$", re.MULTILINE)
+NUMBER_LINE = re.compile(r"(?<=\n)[ \t]*+[0-9]{1,6}+(?:\.?[ \t]*+(?:\n|$)|[.:] (?=[A-Z“\"]))")
 _CLOSED = tuple('.!?:…"”’»)`')
 _WIDEST_PAGE = 160
 
@@ -29,15 +29,10 @@ def wrap_width(parts: Sequence[Part]) -> int | None:
 def split_at_numbers(parts: Iterable[Part]) -> Iterator[Part]:
     """A heading may have only line breaks around it, in the middle of what the format calls a paragraph."""
     for part in parts:
-        if not (isinstance(part, Paragraph) and "\n" in part.text and part.kind != "verbatim"):
+        if isinstance(part, Paragraph) and "\n" in part.text and part.kind != "verbatim":
+            yield from divide(part, [number.start() for number in NUMBER_LINE.finditer(part.text)])
+        else:
             yield part
-            continue
-        done = 0
-        for number in _NUMBER_LINE.finditer(part.text):
-            if number.start():
-                yield cut(part, done, number.start())
-                done = number.start()
-        yield cut(part, done) if done else part
 
 
 def paragraphs(parts: Iterable[Block | Line], width: int | None, phrases: Phrases) -> Iterator[Block]:

@@ -1,5 +1,6 @@
 """Give each paragraph its links: the format's own, resolved to sections, and those found in the words."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -10,7 +11,7 @@ from turnto.read.damage import as_number
 from turnto.read.document import Document, paragraph_of
 from turnto.read.language import Phrases, plain
 from turnto.read.names import slug
-from turnto.read.numbered_links import BRACKETED, Book, Found, numbered_links
+from turnto.read.numbered_links import BRACKETED, HABIT, Book, Found, numbered_links
 from turnto.read.outline import Outline
 from turnto.read.splice import Rewrite, with_links
 from turnto.read.unnumbered_links import blank_links, named_links, worked_out_links
@@ -21,6 +22,7 @@ class Linker:
     def __init__(self, outline: Outline, phrases: Phrases, document: Document) -> None:
         self.names = {draft.name for draft in outline.sections}
         self.anchors = outline.anchors
+        self.inner_anchors = outline.inner_anchors - self.names
         # Where two slugs are alike, a section's wins, and then the earlier.
         ranked = sorted(self.anchors.items(), key=lambda anchor: anchor[1] is None)
         self.slugs = {slug(anchor): name for anchor, name in reversed(ranked)} | {
@@ -34,7 +36,7 @@ class Linker:
             words for draft in outline.sections for part in draft.parts if (words := paragraph_of(part))
         ]
         brackets = len(BRACKETED.findall("\n".join(words.text for words in written)))
-        self.book = Book(self.names, document.scanned, links_in_brackets=brackets >= max(10, numbers))
+        self.book = Book(self.names, document.scanned, links_in_brackets=brackets >= max(HABIT, numbers))
         self.labels = {
             words.text[:8].partition(" ")[0].rstrip(".:") for words in written if words.text.startswith("XX")
         }
@@ -93,7 +95,7 @@ class Linker:
         )
 
     def _paragraph(self, paragraph: Paragraph, section: str | None, eager: bool) -> Paragraph:
-        marked = self._marked(paragraph)
+        marked = self._marked(paragraph, section)
         found: list[Found] = []
         if not self.document.links_are_marked and paragraph.kind != "verbatim":
             wording = Wording(paragraph, self.phrases)
@@ -121,10 +123,16 @@ class Linker:
         if self.reads_names or (self.has_names and eager):
             yield list(named_links(wording, self.slugs))
 
-    def _marked(self, paragraph: Paragraph) -> list[Link]:
+    def _marked(self, paragraph: Paragraph, section: str | None) -> list[Link]:
         marked = []
         for link in paragraph.links:
             target = link.target if link.kind == "elsewhere" else self.resolve(link.target)
+            if link.target in self.inner_anchors:
+                # It points at a spot, not a section: a footnote, or a PDF's rough aim at the page.
+                shown = re.findall("[0-9]+", paragraph.text[link.start : link.end])[-1:]
+                target = (
+                    shown[0] if shown and shown[0] in self.names else None if target == section else target
+                )
             # An editor's empty link, with the number typed after it and not inside.
             is_litter = link.start == link.end and paragraph.text[link.end : link.end + 1].isdecimal()
             if target is not None and not is_litter:

@@ -1,6 +1,7 @@
 """Read a book: its file, its further files, its kits and its answers."""
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from turnto.errors import BookError
@@ -93,3 +94,11 @@ def _gather_kits(
             elif isinstance(part, Paragraph | Table | Picture | Rules):
                 body.append(part)
         kits[name] = Kit(name, tuple(body)), path
+
+
+@cache
+def bundled_kit(name: str) -> Kit:
+    """For a book whose sentences need a kit that it does not name."""
+    kits: dict[str, tuple[Kit, Path]] = {}
+    _gather_kits(Source(bundled_kits()[name], b""), (name,), kits, ())
+    return kits[name][0]

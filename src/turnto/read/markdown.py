@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from markdown_it.token import Token
 
@@ -10,6 +11,7 @@ from turnto.manuscript.text import Paragraph, Picture, Place, Rules, Table
 from turnto.read.document import Document, Flag, Heading, Part
 from turnto.read.front_matter import split_front_matter
 from turnto.read.limits import NESTING, SECTIONS, refuse_over
+from turnto.read.lines import NUMBER_LINE
 from turnto.read.markdown_inline import PIPE, Inline, parser
 from turnto.read.rules import is_rule
 from turnto.read.source import Source
@@ -169,7 +171,22 @@ class _Blocks:
             Place(number + 1, None, max(0, self.lines[number].rfind(line.rstrip())) + 1, self.file)
             for number, line in enumerate(token.content.split("\n"), start=first)
         ]
-        return self._parse(token.content, places)
+        if self.has_headings:
+            return self._parse(token.content, places)
+        # Typed as plain text, with no blank line before a section's number.
+        edges = [
+            0,
+            *(number.start() for number in NUMBER_LINE.finditer(token.content)),
+            len(token.content) + 1,
+        ]
+        parts: list[Part] = []
+        done = 0
+        for start, end in pairwise(edges):
+            content = token.content[start : end - 1]
+            lines = content.count("\n") + 1
+            parts += self._parse(content, places[done : done + lines])
+            done += lines
+        return parts
 
     def _parse(self, content: str, places: Sequence[Place]) -> list[Part]:
         inline = Inline(content, places, self.references)

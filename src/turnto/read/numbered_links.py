@@ -19,6 +19,7 @@ _TITLE_BEFORE = re.compile(rf"(?::|\bto) ({_TITLE.pattern}),? $")
 _NAME_BEFORE = re.compile(r"[A-Z][\w'’-]*+ ?.$")  # "a Lantern (2)"
 _FIGURES_BEFORE = re.compile(r"[A-Z]{2}:? *$|[0-9][^a-z]{0,3}$")  # A score, or a row of them.
 BRACKETED = re.compile(r"[(\[{][0-9]{1,6}+[)\]};]")
+HABIT = 10  # Fewer numbers in brackets than this are no habit.
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +97,8 @@ class _Number:
             return self._found(mend=mend)
         if last_end and self._continues_list(last_end):
             return self._found()
+        if last_end and self._is_further_case(last_end):
+            return self._found(doubtful=True)
         if self.closes and (title := self._title_before()):
             return Found(Link(self.start, self.end, self.target, "elsewhere", title))
         if self.damaged or lead.ends_with("not_link"):
@@ -110,7 +113,7 @@ class _Number:
 
     def _found(self, doubtful: bool = False, mend: Edit | None = None) -> Found | None:
         book = None if self.closes else self._book_after()
-        if doubtful and not book and self.target not in self.book.sections:
+        if (doubtful or self.target == "0") and not book and self.target not in self.book.sections:
             return None
         is_later = self.wording.says("later", self.wording.sentence_at(self.start)[0], self.start)
         kind: LinkKind = "elsewhere" if book else "later" if is_later else "plain"
@@ -167,11 +170,23 @@ class _Number:
         is_joined = self.wording.phrases.forwards("joiner").fullmatch(between)
         return bool(is_joined and (self.closes or self.wording.follows("condition", self.end)))
 
+    def _is_further_case(self, last_end: int) -> bool:
+        """The 45 of "turn to 12 if it rains, or 45 if not"."""
+        wording = self.wording
+        is_joined = self.lead.ends_with("joiner") or self.text.endswith(", ", 0, self.start)
+        is_same_sentence = is_joined and wording.sentence_at(self.start)[0] < last_end
+        cases = (wording.follows("condition", end) for end in (last_end, self.end))
+        return bool(
+            is_same_sentence and all(case and not wording.follows("joiner", case.start()) for case in cases)
+        )
+
     def _damaged_phrase(self) -> Edit | None:
         """Such as "tum to" or "Tu rn to"."""
         end = self.start - self.lead.at
         earliest = max(0, end - 24)
         words = self.wording.plain[earliest:end].rstrip()
+        if earliest + len(words) == self.start:
+            return None  # "prosegui a L1"
         for word in list(re.finditer(r"[^\s(,;]+", words))[-4:]:
             if meant := self.wording.phrases.by_shape.get(shape(words[word.start() :])):
                 start = earliest + word.start()

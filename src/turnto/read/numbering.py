@@ -118,7 +118,7 @@ def _strays(
         if found.number in taken:
             is_heading = is_sound and found.index > first and not are_pages
         else:
-            is_inside = found.index > first or found.number == highest + 1
+            is_inside = found.index > first or (found.number == highest + 1 and not found.is_listed)
             is_heading = str(found.number) in linked or (
                 is_sound and is_inside and found.number <= 2 * highest
             )
@@ -147,7 +147,7 @@ def _gap_fillers(
         )
         is_alike = other.is_marked or (other.stands_out and not other.damaged and not other.runs_in)
         fits = low < other.number and (high is None or other.number < high)
-        if fits and (is_wanted or is_next or is_smudged or (is_alike and after and high)):
+        if fits and (is_wanted or is_next or is_smudged or (is_alike and (high or other.number <= low + 3))):
             gaps[after].append(other)
         elif is_wanted and (
             other.is_marked or (after and not other.runs_in and other.weight > 0.9 and other.written != "I")

@@ -43,6 +43,7 @@ class Outline:
     anchors: dict[str, str | None] = field(
         default_factory=dict
     )  # To the section that each stands in, if any.
+    inner_anchors: set[str] = field(default_factory=set)  # Those that are not on a section's heading.
     repairs: list[Repair] = field(default_factory=list)
 
 
@@ -139,6 +140,8 @@ class _Dealer:
     def _settle_anchors(self) -> None:
         """Those on a chapter's heading wait for its first section."""
         if self.into is not self.preamble:
+            if not self.is_blank:
+                self.outline.inner_anchors.update(set(self.waiting) - self.outline.anchors.keys())
             for anchor in self.waiting:
                 self.outline.anchors.setdefault(anchor, self.section.name if self.section else None)
             self.waiting = []

@@ -1,8 +1,9 @@
 """Cut, join and rewrite paragraphs, keeping their marks, links and places in step."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from turnto.manuscript.text import Block, Link, Mark, Paragraph, Place, Table
 
@@ -47,6 +48,25 @@ def cut(paragraph: Paragraph, start: int, end: int | None = None) -> Paragraph:
     )
     origins = tuple((at - start, place) for at, place in paragraph.origins if start < at < end)
     return Paragraph(text, paragraph.place_of(start), marks, links, paragraph.kind, origins)
+
+
+def divide(paragraph: Paragraph, offsets: Sequence[int]) -> list[Paragraph]:
+    """The pieces between these rising offsets. The same as cutting each out, but in one pass."""
+    edges = [0, *offsets, len(paragraph.text)]
+    marks: list[list[Mark]] = [[] for _ in edges]
+    links: list[list[Link]] = [[] for _ in edges]
+    for mark in paragraph.marks:
+        for piece in range(bisect_right(offsets, mark.start), bisect_left(offsets, mark.end) + 1):
+            marks[piece].append(mark)
+    for link in paragraph.links:
+        links[bisect_right(offsets, link.start)].append(link)
+    starts = [at for at, _ in paragraph.origins]
+    pieces = []
+    for piece, (start, end) in enumerate(pairwise(edges)):
+        origins = paragraph.origins[max(0, bisect_right(starts, start) - 1) : bisect_right(starts, end)]
+        near = replace(paragraph, marks=tuple(marks[piece]), links=tuple(links[piece]), origins=origins)
+        pieces.append(cut(near, start, end))
+    return pieces
 
 
 def join(pieces: Sequence[Paragraph], glue: str = " ") -> Paragraph:

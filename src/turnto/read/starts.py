@@ -13,7 +13,7 @@ from turnto.read.damage import as_number
 from turnto.read.document import Anchor, Heading, Part, paragraph_of
 from turnto.read.language import Phrases, plain
 from turnto.read.names import name_and_words, slug
-from turnto.read.numbered_links import plainly_linked
+from turnto.read.numbered_links import BRACKETED, HABIT, plainly_linked
 from turnto.read.numbering import find_numbering
 from turnto.read.unnumbered_links import named_links
 from turnto.read.wording import Wording
@@ -63,18 +63,22 @@ def _linked(parts: Sequence[Part], phrases: Phrases) -> tuple[set[str], list[int
     holders: set[int] = set()
     texts = []
     for index, part in enumerate(parts):
-        texts.append(part.source if isinstance(part, Rules) else "")
-        for paragraph in paragraphs_in((part,)) if isinstance(part, Table) else (paragraph_of(part),):
-            if paragraph:
-                texts[-1] += paragraph.text + " " * isinstance(part, Table)
-                for link in paragraph.links:
-                    linked.add(as_number(link.target) or "" if link.target.isdecimal() else slug(link.target))
-                    holders.add(index)
+        if isinstance(part, Table):
+            written = list(paragraphs_in((part,)))
+        else:
+            written = [words] if (words := paragraph_of(part)) else []
+        texts.append(part.source if isinstance(part, Rules) else " ".join([each.text for each in written]))
+        for paragraph in written:
+            for link in paragraph.links:
+                linked.add(as_number(link.target) or "" if link.target.isdecimal() else slug(link.target))
+                holders.add(index)
     text = " ".join(texts)
     ends = list(accumulate(len(each) + 1 for each in texts))
     for offset, target in plainly_linked(Wording(Paragraph(text), phrases)):
         linked.add(target)
         holders.add(bisect_right(ends, offset))
+    if len(bracketed := BRACKETED.findall(text)) >= HABIT:
+        linked.update(number[1:-1] for number in bracketed)
     linked.update(map(slug, (*_IN_RULES.findall(text), *_TYPED.findall(text))))
     return linked, sorted(holders)
 
@@ -168,7 +172,8 @@ def _among_numbers(
         if heading.level == level:
             is_section = index in wanted or index < last or _has_way_on(parts, index, phrases)
         else:
-            is_section = index in wanted and level is not None and heading.level > level
+            # A higher heading between sections is a chapter's, and links to it lead to its first section.
+            is_section = index in wanted and (level is None or heading.level > level or index > last)
         if is_section:
             starts.add(index)
     return starts

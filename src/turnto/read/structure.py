@@ -18,6 +18,7 @@ from turnto.read.linking import Linker
 from turnto.read.misread import with_numbers_settled
 from turnto.read.outline import Draft, Outline, outline_of
 from turnto.read.rules import with_fences, with_typed_markup
+from turnto.read.scan_doubts import with_doubts_placed
 from turnto.read.splice import each_paragraph
 from turnto.read.unnumbered_links import noted_numbers
 from turnto.read.wording import Wording
@@ -46,7 +47,11 @@ def manuscript_of(
 
     introduction = linker.linked(blocks(outline.introduction), None)
     bodies = [linker.linked(blocks(draft.parts), draft.name) for draft in outline.sections]
-    entrances = entrances_of(introduction, outline.sections[0].name, linker.names, phrases)
+    leads_on = {
+        draft.name: any(paragraph.links for paragraph in paragraphs_in(body))
+        for draft, body in zip(outline.sections, bodies, strict=True)
+    }
+    entrances = entrances_of(introduction, leads_on, phrases)
     start = _stated_start(document, answers, linker, path) or entrances[0]
     pinned = {linker.resolve(name) for name in names_in(document.front_matter, "pinned")}
     sections = tuple(
@@ -68,7 +73,7 @@ def manuscript_of(
         scanned=document.scanned,
         entrances=entrances,
     )
-    return with_numbers_settled(manuscript) if document.scanned else manuscript
+    return with_numbers_settled(with_doubts_placed(manuscript)) if document.scanned else manuscript
 
 
 def _language(document: Document, parts: Sequence[Part], path: Path, given: str | None) -> str:

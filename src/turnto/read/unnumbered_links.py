@@ -18,7 +18,7 @@ def blank_links(wording: Wording, labels: Container[str]) -> Iterator[Link]:
     """Such as "turn to ???". An XX among the `labels` is a Roman numeral."""
     if any(sign in wording.text for sign in _BLANK_SIGNS):
         for blank in _BLANK.finditer(wording.text):
-            if wording.before(blank.start()).is_link and blank[0] not in labels:
+            if wording.before(blank.start()).ends_with("link") and blank[0] not in labels:
                 yield Link(*blank.span(), "")
 
 
