@@ -91,7 +91,7 @@ def _word(title: str) -> bytes:
                 run = paragraph.add_run(piece, "Hyperlink" if at % 2 else None)
                 if at % 2:
                     link = OxmlElement("w:hyperlink", {qn("w:anchor"): _anchor(piece, "_")})
-                    paragraph._p.append(link)
+                    run._r.addprevious(link)
                     link.append(run._r)
     content = BytesIO()
     document.save(content)

@@ -18,7 +18,7 @@ from turnto.play.game import Fault
 from turnto.play.moves import Adjusted, Chose, Picked, asks_for_section, choice_texts, later_sections
 from turnto.play.session import Turn
 from turnto.play.sheet import HELD, adjustable, label_of, sheet_of
-from turnto.play.telling import introduction_of, printable, worth_showing
+from turnto.play.telling import apart_from_choices, introduction_of, printable, worth_showing
 from turnto.play.transcript import paragraph, sheet_lines
 from turnto.program.program import Pick, Program, Unread
 from turnto.program.showing import Bell
@@ -178,7 +178,7 @@ class Plain:
         for turn in turns:
             if echo and turn.taken:
                 self._say(f"> {turn.taken}")
-            self._tell(turn.events)
+            self._tell(apart_from_choices(turn.game)[0])
             self._told = turn
 
     def _tell(self, events: Iterable[Event]) -> None:
@@ -206,6 +206,7 @@ class Plain:
             + (f" ({hint})" if hint else "")
             for number, (text, key, hint) in enumerate(zip(texts, keys, hints, strict=True), 1)
         ]
+        lines += [f"Not open: {text}" for text in apart_from_choices(game)[1]]
         lines += [f'When the time comes, type "turn to {name}".' for name in later_sections(game)]
         self._say("\n".join(lines), wrap=False)
         if self.typing and self.sitting.is_over:

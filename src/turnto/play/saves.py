@@ -88,7 +88,7 @@ def _leg_json(leg: Leg, program: Program) -> Json:
             "counters": dict(leg.arrival.counters),
             "passed": leg.passed,
         }
-    moves = [_step_json(step) for step in leg.steps]
+    moves = [step_json(step) for step in leg.steps]
     return {**plain, "generator": leg.generator, "rolls": leg.rolls, "moves": moves}
 
 
@@ -103,7 +103,7 @@ def _named(state: State, program: Program) -> dict[str, Value]:
     return named
 
 
-def _step_json(step: Step) -> Json:
+def step_json(step: Step) -> Json:
     plain: Json
     match step.move:
         case Picked(character):

@@ -10,7 +10,7 @@ from turnto.play.events import Chanced, Changed, Drawn, Event, Rolled, Said, Tab
 from turnto.play.game import Fault, Game
 from turnto.play.secrets import has_secrets
 from turnto.play.sheet import HELD, label_of
-from turnto.program.program import Ask, Choice, Ending, Enter, Program, Unread
+from turnto.program.program import Ask, Choice, Ending, Program, Unread
 from turnto.program.showing import Image, Words
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -84,7 +84,7 @@ def pause_words(game: Game, path: object = "") -> str:
         case Choice(question=question):
             return question if game.choices else "There is no way on from here."
         case Ask(sentence):
-            return f'turnto cannot tell whether this holds: "{sentence}" Does it?'
+            return sentence if sentence.endswith("?") else f'"{sentence}" Is this so for you?'
         case Unread(sentence):
             return f'turnto did not understand this rule: "{sentence}"'
         case Ending(outcome, text, target):
@@ -115,8 +115,21 @@ def introduction_of(manuscript: Manuscript) -> list[Event]:
     return events
 
 
-def is_entry(event: Event) -> bool:
-    return isinstance(event, Enter) and not event.visiting
+def apart_from_choices(game: Game) -> tuple[list[Event], list[str]]:
+    """The turn's events, without last paragraphs that only repeat its choices; and those that are closed."""
+    options = game.pause.options if isinstance(game.pause, Choice) and game.choices else ()
+    listed = {_letters(game.text_of(option)) for option in options if option.offered}
+    is_open = {_letters(game.text_of(option)) for option in game.choices}
+    events, closed = list(game.events), []
+    while events and isinstance(last := events[-1], Said) and _letters(joined(last.text)) in listed:
+        events.pop()
+        if _letters(joined(last.text)) not in is_open:
+            closed.append(joined(last.text))
+    return events, closed[::-1]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)).lower()
 
 
 def _words(paragraph: Paragraph) -> tuple[Words, ...]:

@@ -37,7 +37,7 @@ from turnto.play.moves import (
     numbered,
 )
 from turnto.play.sheet import adjustable, sheet_of
-from turnto.play.telling import introduction_of, printable, verdict
+from turnto.play.telling import apart_from_choices, introduction_of, printable, verdict
 from turnto.program.program import Choice, Pick, Unread
 from turnto.program.showing import Bell
 
@@ -202,13 +202,13 @@ class Player(App[None]):
                 Reading(question, "s save and quit   q quit anyway   Esc go back", "sqy"), answered
             )
 
-    def action_about(self, then: Callable[[], object] = lambda: None) -> None:
+    def action_about(self, then: Callable[[], None] = lambda: None) -> None:
         manuscript, program = self.sitting.book.manuscript, self.sitting.session.program
         title = plain(f"{program.title}\n", f"bold {ACCENT}")
         parts = [title, *drawing.story(introduction_of(manuscript), program)]
         self.push_screen(Reading(parts, "↑↓ to scroll, Enter to play"), lambda _: then())
 
-    def action_save(self, then: Callable[[], object] = lambda: None) -> None:
+    def action_save(self, then: Callable[[], None] = lambda: None) -> None:
         def save(name: str) -> None:
             self.sitting.save(Path(name))
             self.save_name, self._saved = Path(name), self.sitting.game
@@ -310,9 +310,11 @@ class Player(App[None]):
         turns = session.in_this_section()[-1 if board else -_TURNS_SHOWN :]
         parts: list[RenderableType] = []
         for turn in turns:
-            shown = [event for event in turn.events if not drawing.is_game_board(event)]
+            told, closed = apart_from_choices(turn.game)
+            shown = [event for event in told if not drawing.is_game_board(event)]
             taken = [plain(f"› {turn.taken}", ACCENT)] if turn.taken else []
             part = Group(*taken, *drawing.story(shown, game.program, tight=bool(board)))
+            part.renderables.extend(drawing.hanging(Text("  ×", MUTED), plain(one, MUTED)) for one in closed)
             parts.append(part if turn is turns[-1] else Styled(part, "dim"))
         if prompt := self.sitting.prompt:
             colours = {"win": f"bold {GOOD}", "lose": f"bold {BAD}", "end": "bold"}

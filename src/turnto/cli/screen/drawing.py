@@ -85,7 +85,9 @@ def _part(event: Event, program: Program) -> RenderableType | None:
                 return hanging(Text("•" if kind == "item" else "│", MUTED), line)
             return line if line.plain.strip() else None
         case Tabled(rows) if rows:
-            table = Table(*map(styled, rows[0]), box=box.SIMPLE_HEAD, show_edge=False, border_style=MUTED)
+            table = Table(box=box.SIMPLE_HEAD, show_edge=False, border_style=MUTED)
+            for cell in rows[0]:
+                table.add_column(styled(cell))
             for row in rows[1:]:
                 table.add_row(*map(styled, row))
             return table

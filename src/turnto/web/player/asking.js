@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { asksForSection, choiceTexts, laterSections, numbered, picked, sectionNamed } from "./moves.js";
 import { HELD, headingOf, readyMade, withSkills } from "./program.js";
 import { adjustable } from "./sheet.js";
-import { words } from "./story.js";
+import { apartFromChoices, words } from "./story.js";
 
 const VERDICTS = { win: "You have won", lose: "You have lost", end: "The end" };
 const SHORT = 24; // Letters in a choice that can share its line.
@@ -41,9 +41,10 @@ function choicesView(game, actions) {
   });
   const compact = texts.length > 3 && texts.every((text) => text.length <= SHORT);
   return [
-    pause.is === "Ask" && [h("blockquote", null, pause.sentence), h("p", { class: "question" }, "Is this so for you?")],
+    pause.is === "Ask" && h("p", { class: "question" }, pause.sentence.endsWith("?") ? pause.sentence : `“${pause.sentence}” Is this so for you?`),
     pause.question && h("p", { class: "question" }, pause.question),
     h("ol", { class: compact ? "choices compact" : "choices", "aria-label": "Choices" }, buttons.map((button) => h("li", null, button))),
+    apartFromChoices(game).closed.map((text) => h("p", { class: "closed" }, h("span", { class: "unseen" }, "Not open: "), text)),
   ];
 }
 

@@ -6,7 +6,7 @@ import { confirmThen, openDialog } from "./dialog.js";
 import { mount } from "./player.js";
 import { Refusal } from "./program.js";
 import { LARGEST_SAVE } from "./saves.js";
-import { eventViews } from "./story.js";
+import { apartFromChoices, eventViews } from "./story.js";
 
 const SETTINGS = [
   ["size", "Text size", [["0.9", "Small"], ["1", "Medium"], ["1.2", "Large"], ["1.5", "Largest"]]],
@@ -90,7 +90,7 @@ export function main(data) {
   }
 
   function openMenu() {
-    const soFar = ({ taken, game }) => [taken && h("p", { class: "taken" }, taken), eventViews(game.events.filter(({ is }) => is !== "Drawn"), player.program)];
+    const soFar = ({ taken, game }) => [taken && h("p", { class: "taken" }, taken), eventViews(apartFromChoices(game).events.filter(({ is }) => is !== "Drawn"), player.program)];
     const actions = [
       ["Save to a file", () => download(`${fileName}.save.json`, new Blob([player.save()], { type: "application/json" }))],
       ["Load a file", chooseFile],

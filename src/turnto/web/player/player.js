@@ -8,7 +8,7 @@ import { keyHandler } from "./keys.js";
 import { Refusal, programFrom } from "./program.js";
 import { sheetOf, sheetValues } from "./sheet.js";
 import { Sitting } from "./sitting.js";
-import { eventViews, isGameBoard } from "./story.js";
+import { apartFromChoices, eventViews, isGameBoard } from "./story.js";
 
 const TURNS_SHOWN = 6; // Of those played within one section.
 const BOARD_LASTS = 30; // Turns for which a game's board stays up without being drawn again.
@@ -179,7 +179,7 @@ class Player {
       "article",
       { class: isLatest ? "turn latest" : "turn", tabindex: "-1" },
       taken && h("p", { class: "taken" }, h("span", { class: "unseen" }, "You chose: "), taken),
-      eventViews(game.events.filter((event) => !isGameBoard(event)), this.program),
+      eventViews(apartFromChoices(game).events.filter((event) => !isGameBoard(event)), this.program),
       isLatest && pauseView(game, actions),
     );
   }

@@ -11,6 +11,22 @@ const PIPS = [[4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5
 
 export const isGameBoard = (event) => event.is === "Drawn" && event.markers.length > 0;
 
+/** The turn's events, without last paragraphs that only repeat its choices; and those that are closed. */
+export function apartFromChoices(game) {
+  const letters = (text) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+  const lettersOf = (options) => new Set(options.map((option) => letters(game.textOf(option))));
+  const open = lettersOf(game.choices);
+  const listed = lettersOf(open.size ? game.pause.options.filter((option) => option.offered !== false) : []);
+  const [events, closed] = [[...game.events], []];
+  while (events.at(-1)?.is === "Said") {
+    const text = events.at(-1).text.map((piece) => piece.text).join("");
+    if (!listed.has(letters(text))) break;
+    events.pop();
+    if (!open.has(letters(text))) closed.unshift(text);
+  }
+  return { events, closed };
+}
+
 export function words(text) {
   return text.map((piece) => {
     let node = piece.text;
