@@ -55,8 +55,11 @@ def reorder(copy: WordCopy, manuscript: Manuscript, order: list[int]) -> None:
                 fixed[at], starts[at] = children[found], found
     edges = [*starts, end]
     for at, edge in enumerate(edges):
-        while edge > (edges[at - 1] + 1 if at else 0) and _opens_what_follows(children[edge - 1]):
-            edges[at] = edge = edge - 1
+        for before in range(edge - 1, edges[at - 1] if at else -1, -1):
+            if _opens_what_follows(children[before]):
+                edges[at] = before
+            elif not local_name(children[before]).endswith("End"):
+                break
     spans = [
         [child for child in children[start:stop] if child is not fixed.get(at)]
         for at, (start, stop) in enumerate(pairwise(edges))

@@ -197,5 +197,5 @@ def _linked_by_its_last_words(paragraph: Paragraph, element: Element) -> Paragra
         words.append((len(text) + 1, len(text) + 2))
         text += " →"
     spans = words[len(words) - len(names) :]
-    links = (Link(*span, name, kind) for span, name in zip(spans, names, strict=True))
+    links = (Link(*span, name, kind, secret=kind == "maybe") for span, name in zip(spans, names, strict=True))
     return replace(paragraph, text=text, links=tuple(links))

@@ -1,6 +1,7 @@
 """Gather runs of styled and linked text into a paragraph, for any format."""
 
 import re
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from turnto.manuscript.text import Link, LinkKind, Mark, Paragraph, Place, Style
@@ -112,7 +113,7 @@ def joined(paragraphs: list[Paragraph], place: Place, between: str = "\n") -> Pa
     at = 0
     for paragraph in paragraphs:
         marks += (Mark(mark.start + at, mark.end + at, mark.style) for mark in paragraph.marks)
-        links += (Link(link.start + at, link.end + at, link.target, link.kind) for link in paragraph.links)
+        links += (replace(link, start=link.start + at, end=link.end + at) for link in paragraph.links)
         origins += ((offset + at, origin) for offset, origin in ((0, paragraph.place), *paragraph.origins))
         at += len(paragraph.text) + len(between)
     text = between.join(paragraph.text for paragraph in paragraphs)

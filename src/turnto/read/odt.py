@@ -23,7 +23,6 @@ _DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 _HREF = "{http://www.w3.org/1999/xlink}href"
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
-# The words of a deletion are kept under tracked-changes.
 _UNSEEN = {
     *("tracked-changes", "annotation", "table-of-content", "alphabetical-index", "illustration-index"),
     *("note-citation", "number", "forms", "title", "desc", "hidden-text", "covered-table-cell"),
@@ -59,6 +58,13 @@ class _Reader:
         }
         self._counters: dict[str, Counter] = defaultdict(Counter)  # By a list's id, and its style's name.
         self._line = 0
+        # A deletion's words are kept under tracked-changes, or else in their place between two marks.
+        self._deletions = {
+            region.get(_TEXT + "id") or region.get(_XML_ID)
+            for region in roots[-1].iter(_TEXT + "changed-region")
+            if region.find(_TEXT + "deletion") is not None
+        }
+        self._deleting: set[str | None] = set()
 
     def read(self) -> Document:
         body = self._roots[-1].find(f"{_OFFICE}body/{_OFFICE}text")
@@ -81,6 +87,8 @@ class _Reader:
         name = local_name(element)
         if name in ("p", "h"):
             self._paragraph(element, pieces, None)
+        elif name in ("change-start", "change-end"):
+            self._deleting ^= self._deletions & {element.get(_TEXT + "change-id")}
         elif name == "list":
             self._list(element, pieces)
         elif name == "table":
@@ -172,7 +180,7 @@ class _Reader:
         unnumbered = element.get(_TEXT + "is-list-header") == "true" or (
             self._inherited(element, _STYLE + "list-style-name") == ""
         )
-        if level and label is None and not unnumbered:
+        if level and label is None and not unnumbered and not self._deleting:
             label = self._label(element, "Outline", self._counters["Outline"], level - 1)
         builder.add(f"{label or ''} ", place)
         own: list[Piece] = []
@@ -198,11 +206,18 @@ class _Reader:
         held: list[Element],
     ) -> None:
         place = Place(self._line)
-        builder.add(element.text or "", place, styles, target)
+
+        def add(text: str | None) -> None:
+            if text and not self._deleting:
+                builder.add(text, place, styles, target)
+
+        add(element.text)
         for child in element:
             name = local_name(child)
             if name in ("s", "tab"):
-                builder.add(" ", place, styles, target)
+                add(" ")
+            elif name in ("change-start", "change-end"):
+                self._deleting ^= self._deletions & {child.get(_TEXT + "change-id")}
             elif name == "line-break":
                 builder.break_line()
             elif name in _ANCHORS:
@@ -214,7 +229,7 @@ class _Reader:
                     anchors.append(Anchor(child.get(_TEXT + "ref-name", "")))
                 inner = self._restyled(child, styles) if name == "span" else styles
                 self._inline(child, builder, inner, _target(child) or target, anchors, held)
-            builder.add(child.tail or "", place, styles, target)
+            add(child.tail)
 
     def _lineage(self, element: Element) -> list[Element]:
         """Its style, and those that it inherits from."""

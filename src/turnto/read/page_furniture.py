@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 from turnto.read.page import HEADING, RUN_IN, Page, Row
@@ -10,7 +11,8 @@ from turnto.read.page_order import level_groups
 
 _MARGIN = 0.16  # Of the page's height. Nothing further in is furniture.
 _ROMAN = re.compile(r"\W*[ivxlc]{1,6}\W*")
-_RANGES = re.compile(r"\d{1,6}(?:[ –—-]{1,3}\d{1,6}){1,3}")
+_RANGES = re.compile(r"(?:\d{1,6} )?\d{1,6} ?[–—-]{1,2} ?\d{1,6}(?: \d{1,6})?")
+_TWO_NUMBERS = re.compile(r"(\d{1,6}) \d{1,6}")  # In the corners, or at the heads of two columns.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -77,7 +79,11 @@ def _furniture_in(band: list[_Edge], pages: list[Page], at_top: bool) -> list[_E
     in_step = {edge for edge in band if any(steps[step] >= least for step in _steps(edge))}
     if len(in_step) < max(0.6 * len(band), len(pages) / (2 if at_top else 5)):
         in_step = set()
-    numbered = {edge: found[1] for edge in band if (found := HEADING.fullmatch(edge.text))}
+    numbered = {
+        edge: found[1]
+        for edge in band
+        if (found := HEADING.fullmatch(edge.text) or _TWO_NUMBERS.fullmatch(edge.text))
+    }
     # A running head repeats a number that stands in the text. A section's own number stands only once.
     elsewhere = _numbers_in_text(pages, band) if numbered else set()
     are_echoes = sum(number in elsewhere for number in numbered.values()) > 0.7 * len(numbered)
@@ -112,8 +118,12 @@ def _numbers_in_text(pages: list[Page], band: list[_Edge]) -> set[str]:
     return {
         found[1]
         for page in pages
-        for phrase in page.rows
-        if phrase not in outermost and (found := HEADING.fullmatch(phrase.text) or RUN_IN.match(phrase.text))
+        for last, phrase in pairwise(page.rows[:1] + page.rows)
+        if phrase not in outermost
+        and (found := HEADING.fullmatch(phrase.text) or RUN_IN.match(phrase.text))
+        and not (
+            last.text[-1].islower() and phrase.words[0].text[-1] in ".,)"
+        )  # A link's number that wrapped.
     }
 
 
