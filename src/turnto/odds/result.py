@@ -33,7 +33,7 @@ class EndingShare:
     """One way for a game to finish, and the share of all games that do so.
 
     `outcome` is "win", "lose" or "end"; "dead-end", "fault" or "endless"; or one that may yet win: "unread",
-    "missing", "stub", "computed" or "elsewhere".
+    "missing", "stub", "computed", "elsewhere" or, in a simulated game that ran too long, "unfinished".
     """
 
     outcome: str

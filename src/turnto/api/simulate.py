@@ -1,0 +1,50 @@
+"""Play a book many times, and count how the games end."""
+
+from collections.abc import Callable
+from os import PathLike
+
+from turnto.api.book import Book, opened
+from turnto.api.solve import played_by
+from turnto.errors import BookError
+from turnto.odds.result import Simulation
+from turnto.odds.simulate import Submit, job_for, run_job, summary
+from turnto.play.characters import character_named
+from turnto.program.goal import Goal
+
+GAMES = 10_000
+MOST_GAMES = 10**12
+
+
+def simulate(
+    book: Book | str | PathLike[str],
+    *,
+    goal: Goal | None = None,
+    player: str = "random",
+    games: int = GAMES,
+    seed: int = 0,
+    build: str | None = None,
+    submit: Submit | None = None,
+    progress: Callable[[float | None, str], None] | None = None,
+) -> Simulation:
+    """`player` is `random`, `best` or one of the book's own. The result depends on the seed, not on the workers.
+
+    Without `build`, `best` takes the best, and any other player draws one for each game. `submit` sends the
+    work elsewhere: it is that of a `concurrent.futures` executor, or of a Dask client.
+    """
+    if not 1 <= games <= MOST_GAMES:
+        raise BookError(f"The number of games must be from 1 to {MOST_GAMES:,}.")
+    book = opened(book)
+    goal = book.known(goal) if goal and goal != Goal() else Goal()
+    program = played_by(book, player)
+    is_best = player == "best" and player not in book.compiled.players
+    chosen = None
+    if is_best and build is None and program.build:
+        from turnto.odds.solve import solve_program
+
+        odds = solve_program(program, goal=goal, progress=progress)
+        if odds.stopped == "interrupt":
+            raise KeyboardInterrupt
+        build = chosen = odds.build
+    character = None if build is None else character_named(program, build)
+    job = job_for(program, goal, character, best=is_best, seed=seed, games=games)
+    return summary(run_job(job, games, submit, progress), player, seed, chosen)

@@ -1,0 +1,42 @@
+"""`turnto simulate`"""
+
+import shutil
+
+import click
+
+from turnto.api.book import Book
+from turnto.api.simulate import GAMES, simulate
+from turnto.cli.options import book_argument, goal_options, print_json
+from turnto.cli.waiting import status_line
+from turnto.program.goal import Goal
+from turnto.report.odds import simulation_json, simulation_text
+
+
+@click.command()
+@click.option(
+    "--player",
+    default="random",
+    show_default=True,
+    metavar="NAME",
+    help="random, best, or one of the book's own.",
+)
+@click.option("--games", type=int, default=GAMES, show_default=True, metavar="N", help="How many to play.")
+@click.option("--seed", type=int, default=0, show_default=True, metavar="N", help="Another seed, other luck.")
+@click.option("--build", metavar="SKILLS", help='Skills ("A,B") or a ready-made character.')
+@goal_options
+@book_argument
+def command(
+    book: Book, goal: Goal, player: str, games: int, seed: int, build: str | None, as_json: bool
+) -> None:
+    """Play many games and count the wins.
+
+    Without --build, the player best takes the best build, and any other draws one for each game.
+    """
+    with status_line("Playing") as progress:
+        result = simulate(
+            book, goal=goal, player=player, games=games, seed=seed, build=build, progress=progress
+        )
+    if as_json:
+        print_json(simulation_json(result))
+    else:
+        click.echo(simulation_text(result, width=min(shutil.get_terminal_size().columns, 100)))

@@ -1,0 +1,66 @@
+"""`turnto solve`"""
+
+import shutil
+
+import click
+
+from turnto.api.book import Book
+from turnto.api.solve import solve
+from turnto.cli.options import book_argument, goal_options, print_json
+from turnto.cli.waiting import status_line
+from turnto.program.goal import Goal
+from turnto.report.odds import odds_json, odds_text
+
+
+@click.command()
+@click.option(
+    "--build", metavar="SKILLS", help='Skills ("A,B") or a ready-made character. By default, the best.'
+)
+@click.option("--player", metavar="NAME", help="One of the book's players, or random, in place of best play.")
+@click.option(
+    "--expect", metavar="COUNTER", help="Give this counter's mean, in place of the chance of winning."
+)
+@click.option("--exact", is_flag=True, help="Also give the answer as a fraction.")
+@click.option(
+    "--time", "seconds", type=click.FloatRange(min=0), metavar="SECONDS", help="Give bounds after this long."
+)
+@click.option(
+    "--memory",
+    type=click.FloatRange(min=0, min_open=True),
+    metavar="GB",
+    help="Give bounds rather than use more. By default, half of what is free.",
+)
+@goal_options
+@book_argument
+def command(
+    book: Book,
+    goal: Goal,
+    build: str | None,
+    player: str | None,
+    expect: str | None,
+    exact: bool,
+    seconds: float | None,
+    memory: float | None,
+    as_json: bool,
+) -> None:
+    """Work out the exact odds.
+
+    Ctrl-C stops the work, and gives the bounds found so far.
+    """
+    with status_line("Solving") as progress:
+        odds = solve(
+            book,
+            goal=goal,
+            build=build,
+            player=player,
+            expect=expect,
+            exact=exact,
+            time=seconds,
+            memory=memory,
+            progress=progress,
+        )
+    if as_json:
+        print_json(odds_json(odds))
+    else:
+        width = min(shutil.get_terminal_size().columns, 100)
+        click.echo(odds_text(odds, player=player, expect=expect, width=width))

@@ -1,0 +1,108 @@
+"""The time and memory that one piece of work may use, and the Ctrl-C that cuts it short."""
+
+import math
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from time import monotonic
+
+import psutil
+
+from turnto.odds.result import Stop
+
+Progress = Callable[[float | None, str], None]  # The share that is done, if it is known, and some words.
+_GB = 10**9
+_LEAST_ROOM = 4_000_000
+_REPORT_EVERY = 0.5
+
+
+class Halt(Exception):
+    def __init__(self, cause: Stop) -> None:
+        self.cause: Stop = cause
+
+
+def free_memory() -> int:
+    """In bytes. A container's limit does not show in the machine's own figures."""
+    free = psutil.virtual_memory().available
+    for folder, limit, prefix in (("", "max", "anon "), ("memory", "limit_in_bytes", "total_rss ")):
+        with suppress(OSError, ValueError, StopIteration):
+            group = Path("/sys/fs/cgroup", folder)
+            most = int((group / f"memory.{limit}").read_text())
+            used = next(
+                line for line in (group / "memory.stat").read_text().splitlines() if line.startswith(prefix)
+            )
+            free = min(free, most - int(used.removeprefix(prefix)))
+    return free
+
+
+def _resident() -> int:
+    return int(psutil.Process().memory_info().rss)
+
+
+class Budget:
+    def __init__(self, time: float | None, memory: float | None, progress: Progress | None = None) -> None:
+        """`memory` is in GB, for the whole process. Without it, the work may take half of what is free."""
+        self.time = time
+        self.progress = progress
+        self.interrupted = False
+        self.began = self._reported = monotonic()
+        self.deadline = math.inf if time is None else self.began + time
+        if memory is None:
+            room = free_memory() / 2
+        else:
+            # Python and its libraries are already here, and a small budget should still buy something.
+            room = min(max(memory * _GB - _resident(), memory * _GB / 4), free_memory() * 0.9)
+        self.room = int(max(room, _LEAST_ROOM))
+        self._most_resident = _resident() + self.room
+        self._checks = 0
+
+    def allow(self, seconds: float) -> None:
+        """Does not count time that was spent on compiling the kernels, which happens only once."""
+        self.began += seconds
+        self.deadline += seconds
+
+    def part(self, share: float) -> float:
+        """The moment when that share of the remaining time is gone."""
+        return monotonic() + (self.deadline - monotonic()) * share
+
+    def check(self, until: float) -> None:
+        if self.interrupted:
+            raise Halt("interrupt")
+        if monotonic() > until:
+            raise Halt("time")
+
+    def check_memory(self) -> None:
+        """For work whose size is not known as it goes. It looks only now and then."""
+        self._checks += 1
+        if self._checks % 256 == 0 and _resident() > self._most_resident:
+            raise Halt("memory")
+
+    def report(self, doing: str) -> None:
+        """Tells it only if some time has passed."""
+        if monotonic() - self._reported > _REPORT_EVERY:
+            self.tell(doing)
+
+    def tell(self, doing: str) -> None:
+        self._reported = monotonic()
+        if self.progress:
+            self.progress(min((self._reported - self.began) / self.time, 1) if self.time else None, doing)
+
+    @contextmanager
+    def catching_interrupts(self) -> Iterator[None]:
+        """The first Ctrl-C is noted, to be acted on at a safe point. A second has its usual effect."""
+        is_main = threading.current_thread() is threading.main_thread()
+        if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+            yield
+            return
+
+        def note(_signal: int, _frame: object) -> None:
+            self.interrupted = True
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+        signal.signal(signal.SIGINT, note)
+        try:
+            yield
+        finally:
+            signal.signal(signal.SIGINT, signal.default_int_handler)

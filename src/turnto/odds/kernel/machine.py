@@ -1,0 +1,118 @@
+"""Compile with Numba, and give the kernels plain memory to work on.
+
+They share one record, `SEARCH`, which holds the addresses of arrays that `odds/search.py` owns. Raw addresses
+spare each inner call the counting of references and the tests for negative indices.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Record = Any  # One `SEARCH`.
+Words = Any  # A pointer to 64-bit integers.
+
+_WHOLE = (
+    # The table: `slots` rows of `row` words. A row is a key of `words` words, a value and, with `picks`, an option.
+    *("rows", "slots", "used", "most_used", "words", "row", "picks"),
+    # Above `key_mask` in a key's last word is its note: how many roundings its value may be out, in `unit`s.
+    *("key_mask", "note_shift", "unit", "worst_note"),
+    # The successor function, and the trees of the unfinished states.
+    *("expand", "scratch", "entries", "entry_room", "entries_used", "stack"),
+    # The unfinished states, the one being worked on, and the first of a component that is left to the caller.
+    *("members", "member_room", "members_used", "current", "component"),
+    # For each option, what has been seen of its worth; and how many are not yet known to be worth taking.
+    *("marks", "unjudged"),
+    # The search whose picks settle every choice, if there is one.
+    "guide",
+    # `bounded` once the table holds pairs of bounds in place of values.
+    *("met_open", "bounded", "luck", "path", "path_room"),
+)
+_REAL = ("win", "open")  # What those endings are worth.
+SEARCH = np.dtype([*((name, np.int64) for name in _WHOLE), *((name, np.float64) for name in _REAL)])
+
+
+def _cached(compiler: Callable[..., Any], function: Function, **options: object) -> Any:
+    try:
+        return compiler(cache=True, error_model="numpy", **options)(function)
+    except RuntimeError:
+        # Numba tries the package's folder and then the user's cache. Neither can be written to.
+        return compiler(error_model="numpy", **options)(function)
+
+
+def kernel(function: Function) -> Function:
+    """For a function that Python calls."""
+    return cast(Function, _cached(numba.njit, function, nogil=True, no_cfunc_wrapper=True))
+
+
+def inner(function: Function) -> Function:
+    """For one that only kernels call. It is cached as part of them."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+def callback(function: Callable[[int, int, int], int]) -> int:
+    """The address at which generated code can call it."""
+    signature = types.int64(types.int64, types.int64, types.int64)
+    compiled = _cached(lambda **options: numba.cfunc(signature, **options), function)
+    _callbacks.append(compiled)
+    return int(compiled.address)
+
+
+_callbacks: list[object] = []
+_WORD = ir.IntType(64)
+
+
+def _primitive(result: Any, write: Callable[..., Any]) -> Callable[..., Any]:
+    """A function of one integer."""
+
+    def typed(_context: Any, _number: Any) -> Any:
+        return result(types.int64), lambda context, builder, _, given: write(
+            builder, given[0], context.get_value_type(result)
+        )
+
+    return cast(Callable[..., Any], intrinsic(typed))
+
+
+def _to_pointer(builder: Any, address: Any, kind: Any) -> Any:
+    return builder.inttoptr(address, kind)
+
+
+def _prefetch(builder: Any, address: Any, _kind: Any) -> Any:
+    pointer, small = ir.IntType(8).as_pointer(), ir.IntType(32)
+    signature = ir.FunctionType(ir.VoidType(), [pointer, small, small, small])
+    fetch = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=signature)
+    builder.call(fetch, [builder.inttoptr(address, pointer), small(0), small(3), small(1)])
+    return address
+
+
+words_at = _primitive(types.CPointer(types.int64), _to_pointer)
+reals_at = _primitive(types.CPointer(types.float64), _to_pointer)
+search_at = _primitive(numba.from_dtype(SEARCH), _to_pointer)
+prefetch = _primitive(types.int64, _prefetch)
+
+
+def _scaled(_context: Any, _word: Any, _limit: Any) -> Any:
+    def write(_context: Any, builder: Any, _signature: Any, given: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(builder.zext(given[0], wide), builder.zext(given[1], wide))
+        return builder.trunc(builder.lshr(product, wide(64)), _WORD)
+
+    return types.int64(types.int64, types.int64), write
+
+
+def _call(_context: Any, _function: Any, _key: Any, _out: Any, _room: Any, _scratch: Any) -> Any:
+    def write(_context: Any, builder: Any, _signature: Any, given: Any) -> Any:
+        function = builder.inttoptr(given[0], ir.FunctionType(_WORD, [_WORD] * 4).as_pointer())
+        return builder.call(function, given[1:])
+
+    return types.int64(*[types.int64] * 5), write
+
+
+scaled: Callable[[int, int], int] = intrinsic(_scaled)  # A word, taken as a fraction of 2^64, times a limit.
+call: Callable[[int, int, int, int, int], int] = intrinsic(_call)

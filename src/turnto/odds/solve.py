@@ -1,0 +1,239 @@
+"""Work out a Program's odds under best play, or the mean of one of its counters."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import combinations
+from time import monotonic
+
+from turnto.errors import BookError
+from turnto.findings.phrasing import listed
+from turnto.odds.advice import first_choices, losses, mistakes
+from turnto.odds.aim import aim, first_state, picked
+from turnto.odds.budget import Budget, Halt, Progress
+from turnto.odds.exact import Exact
+from turnto.odds.model import Model, model_of
+from turnto.odds.result import AGREEMENT, ChoiceOdds, Odds, Stop
+from turnto.odds.search import Bounds, Engine, Search, load_kernels
+from turnto.play.characters import Character, ready_made, with_skills
+from turnto.program.expression import State
+from turnto.program.goal import Goal
+from turnto.program.program import Choice, Program
+
+_FOR_SEARCH = 0.8  # Of the time. If the search fails, the rest goes on bounds.
+_AFTER_INTERRUPT = 1.0
+_LEAST_NARROWING = 3.0
+
+
+def solve_program(
+    program: Program,
+    *,
+    goal: Goal | None = None,
+    character: Character | None = None,
+    expect: str | None = None,
+    exact: bool = False,
+    time: float | None = None,
+    memory: float | None = None,
+    progress: Progress | None = None,
+    advice: bool = False,
+) -> Odds:
+    """`memory` is in GB. Ctrl-C stops the work and gives bounds: a caller in a loop should look at `stopped`."""
+    if expect is not None and expect not in program.counters:
+        known = f"It has: {listed(program.counters)}." if program.counters else "Declare one with counter()."
+        raise BookError(f'This book has no counter called "{expect}". {known}')
+    budget = Budget(time, memory, progress)
+    with budget.catching_interrupts():
+        model = model_of(aim(program, goal or Goal()), counter=expect, strategy=exact or bool(expect))
+        load_kernels(budget)
+        solver = _Solver(Engine(model), budget, character, exact)
+        odds = solver.mean() if expect else solver.chance(advice)
+    return replace(odds, stopped="interrupt") if budget.interrupted else odds
+
+
+def characters_that_differ(model: Model) -> Iterator[Character]:
+    """One build for each way of holding the skills that matter, and the ready-made characters."""
+    program = model.program
+    if not program.build:
+        return
+    picks, live = program.build.picks, model.layout.live[0]
+    telling = [skill for skill in program.build.skills if picked(skill) in live]
+    idle = [skill for skill in program.build.skills if picked(skill) not in live]
+    for count in range(min(picks, len(telling)), max(picks - len(idle), 0) - 1, -1) if picks else ():
+        for skills in combinations(telling, count):
+            held = {*skills, *idle[: picks - count]}
+            yield with_skills(program, tuple(skill for skill in program.build.skills if skill in held))
+    yield from ready_made(program)
+
+
+@dataclass(frozen=True, slots=True)
+class _Start:
+    character: Character | None
+    state: State
+    key: list[int]
+    bounds: Bounds
+
+
+@dataclass(frozen=True, slots=True)
+class _Pass:
+    """The outcome of one search, over all the characters."""
+
+    best: _Start
+    upper: float
+    fraction: Fraction | None = None
+
+
+class _Solver:
+    def __init__(self, engine: Engine, budget: Budget, character: Character | None, exact: bool) -> None:
+        self.engine, self.budget, self.character, self.exact = engine, budget, character, exact
+        self.model = engine.model
+        self.stopped: Stop | None = None
+
+    def chance(self, advice: bool) -> Odds:
+        search = Search(self.engine, self.budget, picks=self.exact, judging=advice)
+        first = self._pass(search, self.exact)
+        best, unread = first.best, search.met_open
+        odds = Odds(
+            best.bounds.lower, first.upper, None, search.states, unread=unread, build=self._name(best)
+        )
+        if advice:
+            odds = self._advised(odds, search, best)
+        fraction = first.fraction
+        if unread and not search.stopped:
+            search = Search(self.engine, self.budget, may_win=1, picks=self.exact)
+            second = self._pass(search, fraction is not None, must_have=best)
+            hopes = first_choices(search, best.key) if advice else []
+            odds = replace(odds, upper=second.upper, first_choices=_joined(odds.first_choices, hopes))
+            fraction = fraction if fraction == second.fraction else None
+        ranked = sorted(odds.first_choices, key=lambda one: (-round(one.lower, 9), -round(one.upper, 9)))
+        return self._finished(replace(odds, first_choices=tuple(ranked)), best.bounds.value, fraction)
+
+    def mean(self) -> Odds:
+        """Under the strategy that is best for winning."""
+        guide = None
+        start = self._start(self.character)
+        has_choices = any(
+            isinstance(self.model.program.blocks[i].end, Choice) for i in self.model.stops.blocks
+        )
+        if has_choices or self.exact or (self.model.program.build and not self.character):
+            guide = Search(self.engine, self.budget, picks=True)
+            start = self._pass(guide, exact=False, narrowing=False).best
+        parts, states, unread = [], 0, False
+        for sign in (1, -1):
+            search = Search(self.engine, self.budget, win=0, guide=guide, sign=sign)
+            if self.stopped or not search.solve(start.key, self.budget.deadline):
+                states = max(search.states, guide.states if guide else 0)
+                return Odds(
+                    self._least_mean(), math.inf, None, states, stopped=self.stopped or search.stopped
+                )
+            parts.append(search.bounds(start.key))
+            states, unread = search.states, search.met_open
+            if not search.met_negative:
+                parts.append(Bounds(0, 0, 0))
+                break
+        added, taken = parts[:2]
+        lower, upper = added.lower - taken.upper, added.upper - taken.lower
+        if math.isnan(lower) or (unread and self._least_mean() < 0):
+            lower, upper = -math.inf, math.inf
+        odds = Odds(
+            lower, math.inf if unread else upper, None, states, unread=unread, build=self._name(start)
+        )
+        fraction = None
+        if guide and self.exact and math.isfinite(odds.upper - odds.lower):
+            fraction = self._fraction(Exact(guide, self._check, mean=True), start)
+        return self._finished(odds, (added.value or 0) - (taken.value or 0), fraction)
+
+    def _least_mean(self) -> float:
+        return 0.0 if self.model.only_adds else -math.inf
+
+    def _start(self, character: Character | None) -> _Start:
+        state = first_state(self.model.program, character)
+        return _Start(character, state, self.model.key(state), Bounds(0, 1))
+
+    def _name(self, start: _Start) -> str | None:
+        return start.character.name if start.character and not self.character else None
+
+    def _starts(self) -> Iterator[_Start]:
+        if self.character or not self.model.program.build:
+            yield self._start(self.character)
+        else:
+            yield from map(self._start, characters_that_differ(self.model))
+
+    def _pass(
+        self, search: Search, exact: bool, narrowing: bool = True, must_have: _Start | None = None
+    ) -> _Pass:
+        until = self.budget.part(_FOR_SEARCH if narrowing else 1)
+        starts = self._starts()
+        rivals: list[_Start] = []  # The best so far, and any that rounding cannot tell from it.
+        upper = 0.0
+        if must_have:
+            search.solve(must_have.key, until)
+        for start in starts:
+            solved = search.solve(start.key, until)
+            if not solved and narrowing:
+                self._narrow(search, start.key)
+            found = replace(start, bounds=search.bounds(start.key))
+            upper = max(upper, found.bounds.upper)
+            least = max(one.bounds.lower for one in (*rivals[:1], found))
+            rivals = [one for one in (*rivals, found) if one.bounds.upper >= least][: None if exact else 1]
+            if not solved:
+                self.stopped = search.stopped
+                best = max((*rivals, found), key=lambda one: one.bounds.lower)
+                return _Pass(best, 1.0 if next(starts, None) else upper)
+        if not rivals:
+            raise BookError("This book has no character that can be picked.")
+        if not exact:
+            return _Pass(rivals[0], upper)
+        worker = Exact(search, self._check)
+        fractions = [self._fraction(worker, one) or Fraction(0) for one in rivals]
+        most = max(fractions)
+        return _Pass(rivals[fractions.index(most)], upper, None if self.stopped else most)
+
+    def _narrow(self, search: Search, key: Sequence[int]) -> None:
+        budget = self.budget
+        was_interrupted, budget.interrupted = budget.interrupted, False
+        if was_interrupted:
+            until = min(budget.deadline, monotonic() + _AFTER_INTERRUPT)
+        elif budget.time is None:
+            until = monotonic() + max(monotonic() - budget.began, _LEAST_NARROWING)
+        else:
+            until = budget.deadline
+        search.narrow(key, until)
+        budget.interrupted |= was_interrupted
+
+    def _check(self) -> None:
+        self.budget.check(self.budget.deadline)
+        self.budget.check_memory()
+        self.budget.report("Working out the fraction")
+
+    def _fraction(self, worker: Exact, start: _Start) -> Fraction | None:
+        try:
+            return worker.value(start.state)
+        except Halt as halt:
+            self.stopped = halt.cause
+            return None
+
+    def _advised(self, odds: Odds, search: Search, start: _Start) -> Odds:
+        odds = replace(odds, first_choices=tuple(first_choices(search, start.key)))
+        if search.stopped:
+            return odds
+        return replace(
+            odds,
+            never_worth_taking=() if search.met_open else tuple(mistakes(search)),
+            losses=tuple(losses(search, start.key, odds.lower)) if odds.lower < 1 - AGREEMENT else (),
+        )
+
+    def _finished(self, odds: Odds, value: float | None, fraction: Fraction | None) -> Odds:
+        if fraction is not None:
+            value = float(fraction)
+            lower = value if value <= fraction else math.nextafter(value, -math.inf)
+            upper = value if value >= fraction else math.nextafter(value, math.inf)
+            odds = replace(odds, lower=lower, upper=upper)
+        agree = odds.upper - odds.lower <= AGREEMENT * max(1, abs(odds.lower)) < math.inf
+        value = (odds.lower + odds.upper) / 2 if value is None else min(max(value, odds.lower), odds.upper)
+        return replace(odds, value=value if agree else None, fraction=fraction, stopped=self.stopped)
+
+
+def _joined(lows: Sequence[ChoiceOdds], highs: Sequence[ChoiceOdds]) -> tuple[ChoiceOdds, ...]:
+    uppers = [high.upper for high in highs] if len(highs) == len(lows) else [1.0] * len(lows)
+    return tuple(replace(low, upper=upper) for low, upper in zip(lows, uppers, strict=True))

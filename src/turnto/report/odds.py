@@ -1,0 +1,198 @@
+"""Odds and simulations, as text for the terminal and as JSON."""
+
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from decimal import Decimal
+from fractions import Fraction
+
+from turnto.findings.phrasing import called, counted
+from turnto.odds.result import AGREEMENT, EndingShare, Odds, Simulation
+from turnto.report.terminal import harmless
+
+_MOST_ROWS = 8
+_OUTCOMES = {
+    "win": "won",
+    "lose": "lost",
+    "end": "ended",
+    "dead-end": "no way on",
+    "fault": "a rule failed",
+    "endless": "never ends",
+    "unfinished": "still going when stopped",
+    "unread": "a sentence was not understood",
+    "missing": "a missing section",
+    "stub": "not yet written",
+    "computed": "a computed link",
+    "elsewhere": "into another book",
+}
+_STOPS = {
+    "time": "The time ran out{}. A longer --time may finish the work.",
+    "memory": "The memory ran out{}. A larger --memory may finish the work, and turnto simulate needs none.",
+    "interrupt": "You stopped the work{}.",
+}
+
+
+def percent(lower: float, upper: float | None = None, places: int = 2) -> str:
+    """A chance, or bounds on one, rounded outwards. Only certainty reads as 0% or 100%."""
+    if upper is not None and upper - lower > 0.5 * 10 ** -(places + 2):
+        scale = 10 ** (places + 2)
+        least, most = math.floor(lower * scale + 1e-6) / scale, math.ceil(upper * scale - 1e-6) / scale
+        return f"{_trimmed(least, places)} to {_trimmed(most, places)}"
+    chance = lower if upper is None else (lower + upper) / 2
+    step = 10 ** -(places + 2)
+    if 0 < chance < step / 2:
+        return f"under {_trimmed(step, places)}"
+    return (
+        f"over {_trimmed(1 - step, places)}"
+        if 1 - step / 2 < chance < 1 - AGREEMENT
+        else _trimmed(chance, places)
+    )
+
+
+def _trimmed(chance: float, places: int) -> str:
+    text = f"{100 * chance:.{places}f}"
+    return f"{text.rstrip('0').rstrip('.') if places else text}%"
+
+
+def fraction_text(fraction: Fraction) -> str:
+    # Through Decimal, since Python refuses to print a whole number of more than 4,300 digits.
+    return f"{Decimal(fraction.numerator):f}/{Decimal(fraction.denominator):f}"
+
+
+def odds_json(odds: Odds) -> dict[str, object]:
+    """JSON has no infinity, so a mean's missing bound is null."""
+    return {
+        "lower": odds.lower if math.isfinite(odds.lower) else None,
+        "upper": odds.upper if math.isfinite(odds.upper) else None,
+        "value": odds.value,
+        "states": odds.states,
+        "fraction": None if odds.fraction is None else fraction_text(odds.fraction),
+        "build": odds.build,
+        "stopped": odds.stopped,
+        "unread": odds.unread,
+        "first_choices": [asdict(one) for one in odds.first_choices],
+        "never_worth_taking": [asdict(one) for one in odds.never_worth_taking],
+        "losses": [asdict(one) for one in odds.losses],
+    }
+
+
+def simulation_json(result: Simulation) -> dict[str, object]:
+    return {"rate": result.rate, "interval": result.interval, **asdict(result)}
+
+
+def odds_text(odds: Odds, *, player: str | None = None, expect: str | None = None, width: int = 80) -> str:
+    who = "best play" if player in (None, "best") else f"the player {player}"
+    head = [_mean(odds, expect) if expect else _chance(odds, who)]
+    if odds.fraction is not None:
+        head.append(fraction_text(odds.fraction))
+    if odds.build is not None:
+        head.append(f"The best build: {odds.build}.")
+    passages = [head, _wrapped(_doubts(odds), width), *_advice(odds, width)]
+    return _joined(passages)
+
+
+def _chance(odds: Odds, who: str) -> str:
+    if odds.value is None:
+        return f"The chance of winning with {who}: {percent(odds.lower, odds.upper, _places(odds))}."
+    return f"The chance of winning with {who}: {percent(odds.value)} ({odds.value:.10g})."
+
+
+def _places(odds: Odds) -> int:
+    """Enough to show the two bounds apart."""
+    return max(2, math.ceil(-math.log10(odds.upper - odds.lower)) - 1)
+
+
+def _mean(odds: Odds, counter: str) -> str:
+    if odds.value is not None:
+        return f"The mean of {counter}: {odds.value:.12g}."
+    if odds.lower == odds.upper:
+        return f"There is no mean of {counter}: some games go on counting for ever."
+    if odds.upper < math.inf:
+        return f"The mean of {counter}: from {odds.lower:.12g} to {odds.upper:.12g}."
+    return (
+        f"The mean of {counter}: {f'at least {odds.lower:.6g}' if odds.lower > -math.inf else 'not known'}."
+    )
+
+
+def _doubts(odds: Odds) -> Iterator[str]:
+    if odds.stopped:
+        when = " before the fraction was found" if odds.value is not None else ", so these are only bounds"
+        yield _STOPS[odds.stopped].format(when)
+    if odds.unread and odds.value is None:
+        yield (
+            "Play can reach something that is missing, computed or not understood. The lower figure counts that as"
+            " a loss, and the upper as a win. turnto explain shows how each sentence was read."
+        )
+    elif odds.upper == 0 and not odds.first_choices and not odds.losses:
+        yield "No winning ending can be reached."
+
+
+def _advice(odds: Odds, width: int) -> Iterator[list[str]]:
+    if odds.first_choices:
+        rows = [(percent(one.lower, one.upper), one.choice) for one in odds.first_choices]
+        yield _table(f"The first choice, {_where(odds.first_choices[0].section)}:", rows, width)
+    if odds.never_worth_taking:
+        rows = [(_where(one.section), one.choice) for one in odds.never_worth_taking]
+        yield _table("Never worth taking:", rows, width, align="<")
+    if odds.losses:
+        yield _table("Where the other games end, from a sample:", _ending_rows(odds.losses, 1), width)
+
+
+def simulation_text(result: Simulation, width: int = 80) -> str:
+    head = [
+        f"The player {result.player} won {result.wins:,} of {counted(result.games, 'game')}:"
+        f" {percent(result.rate)} (95% interval: {percent(*result.interval)})."
+    ]
+    if result.build is not None:
+        head.append(f"The best build: {result.build}.")
+    notes = [f"An average game: {result.mean_sections:,.1f} sections, {result.mean_rolls:,.1f} rolls."]
+    notes += (f"The mean of {name}: {mean:,.6g}." for name, mean in result.counters.items())
+    if result.undecided:
+        notes.append(
+            f"Not counted as wins: {counted(result.undecided, 'game')} that could not be played to the end."
+        )
+    passages = [
+        head,
+        _wrapped(iter(notes), width),
+        _table("How they ended:", _ending_rows(result.endings, 2), width),
+    ]
+    if len(result.visits) > 1:
+        rarest = sorted(result.visits.items(), key=lambda visit: visit[1])
+        rows = [(percent(share), f"section {called(section)}") for section, share in rarest if share < 1]
+        passages.append(_table("Read in the fewest games:", rows, width) if rows else [])
+    return _joined(passages)
+
+
+def _where(section: str | None) -> str:
+    return "in the setup" if section is None else f"in section {called(section)}"
+
+
+def _ending_rows(endings: Sequence[EndingShare], places: int) -> list[tuple[str, str]]:
+    return [
+        (
+            percent(one.share, places=places),
+            f"{_OUTCOMES[one.outcome]}, {_where(one.section)}{': ' if one.text else ''}{one.text}",
+        )
+        for one in endings
+    ]
+
+
+def _table(title: str, rows: Sequence[tuple[str, str]], width: int, align: str = ">") -> list[str]:
+    shown = rows if len(rows) <= _MOST_ROWS + 1 else rows[:_MOST_ROWS]
+    column = max(len(left) for left, _ in shown)
+    lines = [f"  {left:{align}{column}}  {' '.join(right.split())}" for left, right in shown]
+    lines = [line if len(line) <= width else f"{line[: width - 3]}..." for line in lines]
+    return [
+        title,
+        *lines,
+        *([f"  and {len(rows) - len(shown):,} more, which --json lists"] if shown != rows else []),
+    ]
+
+
+def _wrapped(sentences: Iterator[str], width: int) -> list[str]:
+    return [line for sentence in sentences for line in textwrap.wrap(sentence, width, break_on_hyphens=False)]
+
+
+def _joined(passages: Sequence[Sequence[str]]) -> str:
+    return "\n\n".join("\n".join(map(harmless, lines)) for lines in passages if lines)
