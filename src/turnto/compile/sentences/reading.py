@@ -35,6 +35,9 @@ class Sentence:
     effect: str = ""  # Statements. An unread effect is `unread("the sentence", life, rope)`.
     exits: tuple[Exit, ...] = ()
     written_at: Place | None = None  # Where the author gave the meaning, with `means:` or in the answers.
+    declares: str = (
+        ""  # The lines of `Readings.setup` that come of it. They are for showing, and are not run again.
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,16 @@ class Fight:
     section: str
     foe: str
     rule: str | None  # Statements that fight it to the end, and nothing else; None where it is unread.
+
+
+@dataclass(frozen=True, slots=True)
+class Cases:
+    """Rival losses with no "otherwise", so that some character may fit none of them."""
+
+    section: str
+    place: Place
+    quote: str
+    tests: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,3 +68,4 @@ class Readings:
     fights: tuple[Fight, ...] = ()
     findings: tuple[Finding, ...] = ()  # unread, stale-answer, and the gaps and overlaps of tables in prose.
     wordings: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # Each thing's other wordings.
+    cases: tuple[Cases, ...] = ()

@@ -1,0 +1,200 @@
+"""Read a test of what the reader has: things, skills, keywords and money."""
+
+import re
+from dataclasses import replace
+
+from turnto.compile.sentences.bounds import bounds_of
+from turnto.compile.sentences.condition import NOT_UNDERSTOOD, Test
+from turnto.compile.sentences.lexicon import Lexicon
+from turnto.compile.sentences.scene import Scene, Vocabulary
+from turnto.compile.sentences.wordings import Wording, wording_at
+from turnto.compile.sentences.writing import UNREAD, all_of, any_of
+
+_HOLDS = (
+    r"(?:you@now(?: do)?(?P<no> not|n't| no longer| have not got| haven't got| are not carrying"
+    r"| aren't carrying| are not wearing| lack| are without)?"
+    r"(?: yet)?@now(?: ?(?:@have|(?P<knows>@know))|(?<=got)|(?<=ing)|(?<=lack)|(?<=without))"
+    r"|you(?: did(?P<not_taken> not|n't)? (?:take|keep)| (?:took|kept)| have(?P<never> not|n't)? "
+    r"(?:taken|kept))(?P<took>)"
+    r"|(?P<terse>with|(?P<without>without|lacking))) (?P<what>.+)"
+)
+_POINTS_BACK = (
+    r"(?:(?P<none>neither|none)(?: of)?|(?:any|either|both|all|one) of|any|either|both)? ?"
+    r"(?:it|one|them|(?:this|that|these|those|such(?: an?)?|the above|the required|the necessary)"
+    r"(?: \w+){0,3}"
+    r"|(?:the )?(?:(?:\w+ ){0,2}@skill|items?|special items?|@keyword))?(?: nor .*)?"
+)
+_AT_HAND = (
+    r"(?: (?:with you|on you|to hand|at all|already|still|left|yet|now|any more"
+    r"|(?:(?:noted|written|recorded|marked|listed)(?: down)? )?(?:in|on|among) your (?:[\w]+ )?"
+    r"(?:@sheet|possession|backpack|pack|bag|pocket|person)|noted|written down|recorded))+$"
+)
+_NAME = r"(?-i:[A-Z][\w'-]*(?: (?:of |the |of the |over )?[A-Z][\w'-]*){0,4})"
+SKILL_LEAD = r"(?:(?:the|your|a) )?(?:[\w-]+ ){0,3}?@skill (?:of |in )?(?:either )?(?=(?-i:[A-Z]))"
+KEYWORD = (
+    rf"(?:the )?@keyword:? ['\"]?(?P<name>{_NAME}|(?<=word )[a-z]+\b(?<!and)(?<!you)(?<!that)"
+    r"(?=$|[,.;]| (?:and|or|on|to|from)\b))['\"]?"
+)
+
+
+def holdings_of(atom: str, words: Lexicon) -> tuple[re.Match[str], list[str], str] | None:
+    """For "you have A or B": the lead, each of A and B, and the word that joins them."""
+    lead = words(_HOLDS).fullmatch(atom)
+    if not lead:
+        return None
+    what = words(_AT_HAND).sub("", lead["what"].rstrip(" ."))
+    if lead["took"] is not None:
+        what = words(r" (?:from|with you|earlier|before|when|in|at)\b.*").sub("", what)
+    what = words(r"^(?:either|both|neither) (?!of\b)").sub("", what)
+    parts = words(r",? (and|or|nor|&) |, ").split(what)
+    joiners = {"or" if joiner.lower() in ("or", "nor") else "and" for joiner in parts[1::2] if joiner}
+    return lead, parts[::2], "" if len(joiners) > 1 else joiners.pop() if joiners else "and"
+
+
+def skill_in(part: str, words: Lexicon, is_expected: bool) -> str | None:
+    """The name in "the Kai Discipline of Tracking" or "the CHARMS skill"; where a skill is expected, a bare one."""
+    found = words(
+        rf"(?P<lead>{SKILL_LEAD})?(?:the )?(?P<name>{_NAME})(?P<tail> (?:skill|discipline|talent))?"
+    ).fullmatch(part)
+    return found["name"] if found and (found["lead"] or found["tail"] or is_expected) else None
+
+
+def held(atom: str, scene: Scene, is_doubted: bool) -> Test | None:
+    book = scene.book
+    words = book.words
+    found = holdings_of(atom, words)
+    if not found:
+        return None
+    lead, parts, joiner = found
+    what = lead["what"]
+    is_denied = bool(lead["no"] or lead["not_taken"] or lead["never"] or lead["without"])
+    if words(r"(?:no|neither|none)\b").match(what):
+        is_denied = not is_denied
+    if amount := _amount(words(_AT_HAND).sub("", what), scene):
+        return amount.unless(is_denied)
+    if back := words(_POINTS_BACK).fullmatch(words(_AT_HAND).sub("", what)):
+        if is_denied:
+            return Test(kind="no", is_of_all=bool(back["none"] or words(r"any|either").match(what)))
+        if not words(r"(?:this|that|these) \w+$").match(what) or not book.things_in(what):
+            return NOT_UNDERSTOOD if words(r"any |either|both|all").match(what) else Test(kind="yes")
+    if not joiner or len(parts) > 12:
+        return NOT_UNDERSTOOD
+    is_doubted = is_doubted or lead["took"] is not None or bool(lead["terse"])
+    tests = [_one(part, scene, is_doubted, bool(lead["knows"])) for part in parts]
+    if all(test is NOT_UNDERSTOOD for test in tests):
+        return NOT_UNDERSTOOD
+    source = (any_of if joiner == "or" else all_of)(test.source for test in tests)
+    if len(tests) == 2 and joiner == "and" and tests[0].are_skills:
+        _note_need(parts, book)
+    return Test(
+        source, are_skills=tests[0].are_skills, is_keyword=all(test.is_keyword for test in tests)
+    ).unless(is_denied)
+
+
+def _note_need(parts: list[str], book: Vocabulary) -> None:
+    """ "SWORDPLAY and a sword" shows that the book keeps the usual rule."""
+    usual = book.words.table("needs").get(parts[0].lower(), ())
+    if (thing := wording_at(parts[1], 0, book.words)) and thing[0].noun in usual:
+        book.needs.setdefault(parts[0].lower(), thing[0])
+
+
+def _amount(what: str, scene: Scene) -> Test | None:
+    words, scores = scene.book.words, scene.book.scores
+    if words(
+        r"(?:enough|sufficient|that much|this much|that many|the)"
+        r"(?: (?:money|gold|cash|funds|§\w+))(?: (?:for|to pay|to buy)\b.*)?|enough"
+    ).fullmatch(what):
+        return Test(f"{scores.use(scene.price[0])} >= {scene.price[1]}") if scene.price else Test(kind="yes")
+    found = words(
+        r"(?:the )?(?P<count>.{1,24}?) §(?P<score>\w+)(?P<more> or \w+)?(?: left| remaining"
+        r"| to spare| to pay(?: \w+)?)?"
+    ).fullmatch(what)
+    if not found:
+        return None
+    name, count = found["score"], found["count"].lower()
+    if count in ("a", "an", "any", "no", "some"):
+        return Test(f"{scores.use(name)} > 0")
+    bounds = bounds_of(name, count + (found["more"] or ""), words)
+    if bounds is None:
+        return None
+    is_enough = not count.startswith("exactly") and (scores.all[name].is_money or name == "meals")
+    scores.use(name)
+    if scores.all[name].is_money and (price := re.fullmatch(r"\w+ [=>]= ([0-9]+)", bounds.source)):
+        scene.price = (name, int(price[1]))
+    return Test(bounds.source.replace("==", ">=") if is_enough else bounds.source)
+
+
+def _one(part: str, scene: Scene, is_doubted: bool, is_known: bool) -> Test:
+    book = scene.book
+    words = book.words
+    keyword = words(KEYWORD).fullmatch(part)
+    name = (keyword["name"] if keyword else skill_in(part, words, is_expected=True) or part).lower()
+    if keyword or (name in book.keywords and part[0].isupper()):
+        return replace(has_name(book.keywords.get(name) or name, book), is_keyword=True)
+    if name in book.skills:
+        return replace(has_name(book.skills[name], book), are_skills=True)
+    if "§" in part:
+        return _amount(part, scene) or NOT_UNDERSTOOD
+    if words(r"(?:an?|any|no) weapons?").fullmatch(part):
+        return Test("has(weapons)") if "weapons" in book.declared.groups else NOT_UNDERSTOOD
+    thing = thing_in(part, words)
+    if thing is None or (is_known and not part.isupper()):
+        return NOT_UNDERSTOOD
+    is_bare = not thing.determiner and part[0].islower()
+    return Test(
+        f"has({book.things.token(in_full(thing, scene), 'doubted' if is_doubted or is_bare else 'tested')})"
+    )
+
+
+def has_name(name: str, book: Vocabulary) -> Test:
+    book.tested_names[name] = None
+    return Test(f"has({book.spelt(name)})")
+
+
+def thing_in(part: str, words: Lexicon) -> Wording | None:
+    """Only if the words are nothing but its name."""
+    if (
+        words(
+            r"(?:@past|[a-z]+[^e]ed|not|never|ever|already|just|previously|[a-z]+ly|to|more|less"
+            r"|fewer|enough|all)\b"
+        ).match(part)
+        and part[0].islower()
+    ):
+        return None
+    found = wording_at(part, 0, words)
+    return found[0] if found and found[1] == len(part) and found[0].noun != "weapon" else None
+
+
+def in_full(thing: Wording, scene: Scene) -> Wording:
+    """ "The whistle", in a section that has just spoken of the tin whistle."""
+    if thing.details or thing.determiner not in ("the", "this", "that", "these", "your"):
+        return thing
+    earlier = [other for other in scene.gained if other.noun == thing.noun]
+    if earlier:
+        return earlier[-1]
+    text = f"{scene.text_before(12)} {scene.draft.text}".lower()
+    fuller = [
+        other
+        for other in scene.book.things.sought.get(thing.noun, ())
+        if other.details and other.name in text
+    ]
+    return fuller[0] if len(fuller) == 1 else thing
+
+
+def needed_by(text: str, scene: Scene) -> str:
+    """What a choice needs, though it has no "if": "To fight them, you will need SWORDPLAY"."""
+    book = scene.book
+    words = book.words
+    if skills := book.names_in(text, book.skills):
+        name = re.escape(skills[0])
+        is_used = words(
+            r"(?:\b(?:use|using|need|with|try|employ|rely on|call on|draw on)(?: either)?"
+            rf"(?: your)? |^[ ,)]*(?:or )?)(?:{SKILL_LEAD})?(?=\w)"
+        ).finditer(text)
+        if len(skills) == 1 and any(re.match(name, text[use.end() :], re.IGNORECASE) for use in is_used):
+            return has_name(skills[0], book).source
+        return UNREAD if words(r"\b(?:use|using|need|with|without|only|requires?)\b").search(text) else ""
+    used = words(r"\bto use (?=the\b)").search(text)
+    thing = wording_at(text, used.end(), words) if used else None
+    given = [other for other in scene.gained if thing and other.noun == thing[0].noun]
+    return f"has({book.things.token(given[-1], 'tested')})" if given else ""

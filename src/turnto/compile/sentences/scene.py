@@ -1,0 +1,190 @@
+"""What is known while a section is read, and the drafts of its sentences' rules."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from turnto.compile.sentences.clauses import Arm
+from turnto.compile.sentences.declared import Declared
+from turnto.compile.sentences.lexicon import Lexicon
+from turnto.compile.sentences.reading import Mode
+from turnto.compile.sentences.scores import Scores
+from turnto.compile.sentences.things import Things
+from turnto.compile.sentences.wordings import Wording, singular
+from turnto.compile.sentences.writing import spelt, unread
+from turnto.compile.sentences.written import Meaning
+from turnto.manuscript.manuscript import Manuscript, Section
+from turnto.manuscript.text import Link, Paragraph
+
+_SPACED = str.maketrans(dict.fromkeys("""!"#$%&'()*+,-./:;<=>?@[\\]^`{|}~…\x01""", " "))
+
+WON = 'fought == "won"'
+
+
+def words_in(text: str) -> list[str]:
+    return text.lower().translate(_SPACED).split()
+
+
+@dataclass(slots=True)
+class Step:
+    conditions: list[str]
+    source: str
+
+
+@dataclass(slots=True)
+class Way:
+    link: Link
+    text: str
+    mode: Mode = "free"
+    conditions: list[str] = field(default_factory=list)
+    effects: list[str] = field(default_factory=list)
+    is_voluntary: bool = False
+    own: list[str] = field(default_factory=list)  # Its conditions, without those that other choices bring.
+
+
+@dataclass(slots=True)
+class Draft:
+    """A sentence. Later ones may still change its rule."""
+
+    paragraph: Paragraph
+    start: int
+    end: int
+    text: str  # Plain, with each run of blanks as one space.
+    plain: str = ""  # Its whole paragraph.
+    links: tuple[Link, ...] = ()
+    arms: list[Arm] | None = None
+    meaning: Meaning | None = None
+    foe: tuple[str, dict[str, int]] | None = None  # Set for a stat block.
+    row: int = 0  # Counts the rows of tables that the compiler rolls; 0 is outside them.
+    is_first: bool = False  # Of its paragraph, or of its row in a table.
+    is_spoken: bool = False
+    is_ruled: bool = False  # Its paragraph has written rules.
+    is_rule: bool = False
+    is_unread: bool = False
+    declares: str = ""
+    steps: list[Step] = field(default_factory=list)
+    ways: list[Way] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Vocabulary:
+    """What the whole book speaks of."""
+
+    manuscript: Manuscript
+    words: Lexicon
+    declared: Declared
+    scores: Scores
+    things: Things
+    skills: dict[str, str] = field(default_factory=dict)  # In small letters, to how each is written.
+    keywords: dict[str, str] = field(default_factory=dict)
+    needs: dict[str, Wording] = field(default_factory=dict)
+    tested_names: dict[str, None] = field(default_factory=dict)  # Skills and keywords that some rule tests.
+    currencies: list[str] = field(default_factory=list)
+    # A sentence or a clause with none of these words is passed over.
+    cues: frozenset[str] = frozenset()
+    rule_cues: frozenset[str] = frozenset()
+    thing_cues: frozenset[str] = frozenset()
+    keyword_cues: frozenset[str] = frozenset()
+    suits_duel: bool = False
+    has_build: bool = False
+    uses_weapons: bool = False
+    uses_duel: bool = False
+
+    def spelt(self, name: str) -> str:
+        return spelt(name, self.things.taken)
+
+    def things_in(self, text: str) -> list[Wording]:
+        """Those that the book tests for and the text names, in its order."""
+        found: dict[Wording, None] = {}
+        said = words_in(text)
+        for noun in map(singular, said):
+            if sought := self.things.sought.get(noun):
+                fitting = [
+                    one for one in sought if one.details and all(d in text.lower() for d in one.details)
+                ]
+                found.update(dict.fromkeys(fitting or sought))
+        return list(found)
+
+    def names_in(self, text: str, names: dict[str, str]) -> list[str]:
+        """Skills or keywords, where they are written with a capital."""
+        low = text.lower()
+        return [
+            name
+            for key, name in names.items()
+            if key in low and re.search(rf"(?<![\w-])(?=[A-Z])(?i:{re.escape(key)})(?![\w-])", text)
+        ]
+
+
+@dataclass(slots=True)
+class Roll:
+    draft: Draft
+    totals: frozenset[int]
+    conditions: list[str]  # Under which it is rolled at all.
+    is_modified: bool = False
+    is_spoilt: bool = False  # An unread sentence may have changed it.
+    rows: list[tuple[Draft, frozenset[int]]] = field(default_factory=list)
+    is_open_ended: bool = False  # Some sentence may cover the results that no row names.
+
+
+@dataclass(slots=True)
+class Trial:
+    """A named test, such as of Luck."""
+
+    name: Literal["lucky", "passed"]
+    conditions: list[str]
+    is_spoilt: bool = False
+
+
+@dataclass(slots=True)
+class Foe:
+    name: str
+    scores: dict[str, int]
+    draft: Draft
+    conditions: list[str]
+    step: Step
+
+
+@dataclass(slots=True)
+class Battle:
+    """All of a section's stat blocks, and what its sentences say of them."""
+
+    foes: list[Foe] = field(default_factory=list)
+    changes: list[tuple[str, str, str]] = field(default_factory=list)  # Setting, value, condition.
+    outcomes: set[str] = field(default_factory=set)  # Other than a win.
+    is_together: bool = False
+    is_spoilt: bool = False
+
+
+@dataclass(slots=True)
+class Scene:
+    book: Vocabulary
+    section: Section
+    drafts: list[Draft]
+    at: int = 0
+    roll: Roll | None = None
+    rolls: list[Roll] = field(default_factory=list)
+    trial: Trial | None = None
+    battle: Battle | None = None  # Set from the start in a section with a stat block.
+    has_written_effect: bool = False
+    has_unread_dice: bool = False
+    has_won: bool = False  # "If you win" has been read.
+    suspects: list[tuple[Draft, Wording, bool]] = field(
+        default_factory=list
+    )  # Story that may give, or take, a thing.
+    price: tuple[str, int] | None = None
+    gained: list[Wording] = field(default_factory=list)
+    handled_at: int = -9  # The sentence that last gave or took something.
+    told: list[tuple[str, int, bool, int]] = field(
+        default_factory=list
+    )  # Score, change, in story's words, where.
+
+    @property
+    def draft(self) -> Draft:
+        return self.drafts[self.at]
+
+    def text_before(self, sentences: int) -> str:
+        return " ".join(draft.text for draft in self.drafts[max(0, self.at - sentences) : self.at])
+
+    def leave_unread(self, draft: Draft, names: list[str]) -> None:
+        draft.is_unread = True
+        draft.steps.append(Step([], unread(draft.text, names)))

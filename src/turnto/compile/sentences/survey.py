@@ -1,0 +1,156 @@
+"""Look over the whole book first, for the scores, skills, keywords and things that it tests."""
+
+import re
+from collections.abc import Iterable
+
+from turnto.compile.sentences.clauses import arms_of
+from turnto.compile.sentences.holding import KEYWORD, holdings_of, skill_in, thing_in
+from turnto.compile.sentences.scene import Draft, Vocabulary
+from turnto.compile.sentences.testing import atoms_of
+from turnto.compile.sentences.wordings import named
+
+_OWN_SCORE = re.compile(
+    r"(?:[0-9] (?:points? (?:of|from|to) (?:your )?)(?P<of>[A-Z][A-Za-z]+)\b(?! [A-Z])"
+    r"|[0-9] (?P<points>[A-Z][A-Za-z]+) [Pp]oints?\b"
+    r"|[Yy]our (?P<score>[A-Z][A-Za-z]+) (?:score\b|starts at|to [0-9]|is [0-9]|by [0-9])"
+    r"|an? (?P<roll>[A-Z]{3,}) roll\b)"
+)
+_NO_SCORES = {"initial", "current", "attack", "combat", "the", "hit", "backpack", "adventure", "action"}
+_RULE_CUES = """sheet chart log cross crossed note die dice roll random test tick codeword codewords keyword keywords code
+    possessions possession items item equipment belongings inventory list notes following 1d6 2d6 3d6"""
+_THING_CUES = """lose drop strip strips stripped rob robs robbed relieve relieves confiscate confiscates steal steals serve serves
+    count counts buy purchase adjust amend update adjustment adjustments changes"""
+_FLOW_CUES = "if unless should otherwise else assuming provided providing failing lucky unlucky"
+
+
+def arms(draft: Draft, book: Vocabulary) -> None:
+    if draft.arms is None:
+        draft.arms = arms_of(draft.plain, draft.start, draft.end, draft.links, book.words)
+
+
+def find_scores(book: Vocabulary, text: str) -> None:
+    for found in _OWN_SCORE.finditer(text):
+        label = next(filter(None, found.groups()))
+        if label.lower() not in _NO_SCORES and len(book.scores.all) < 60:
+            book.scores.add(label)
+
+
+def survey(book: Vocabulary, drafts: list[Draft], introduction: str) -> None:
+    words = book.words
+    text = "\n".join([draft.text for draft in drafts])
+    low = text.lower()
+    find_scores(book, text)
+    for draft in drafts:
+        if "word" in draft.text or "title" in draft.text:
+            for found in words(KEYWORD).finditer(draft.text):
+                if not words(r"(?:the )?(?:word|title)").match(found[0]) or words(
+                    r"\b(?:have|@note|get|gain) $"
+                ).search(draft.text, 0, found.start()):
+                    book.keywords.setdefault(found["name"].lower(), found["name"])
+    _find_tested(book, drafts, text)
+    book.currencies = [
+        name
+        for name, score in book.scores.all.items()
+        if score.is_money
+        and (
+            score.is_declared
+            or score.start
+            or re.search(
+                rf"[0-9] {re.escape(score.label.lower().rstrip('s'))}", f"{low} {introduction.lower()}"
+            )
+        )
+    ]
+    is_fighting_fantasy = (
+        "test your luck" in low
+        or "test your skill" in low
+        or any(draft.foe and set(draft.foe[1]) == {"skill", "stamina"} for draft in drafts)
+    )
+    has_kit = any(kit.name == "duel" for kit in book.manuscript.kits)
+    clashes = {"fight", "fight_together", "test_luck", "test_skill"} & book.declared.names
+    is_plain = all(book.scores.name_of(name) == name for name in ("skill", "stamina", "luck"))
+    book.suits_duel = has_kit or (is_fighting_fantasy and not clashes and is_plain)
+    _choose_cues(book)
+
+
+def _find_tested(book: Vocabulary, drafts: list[Draft], text: str) -> None:
+    words = book.words
+    heads: dict[str, None] = {}
+    for draft in drafts:
+        if (
+            "f you" in draft.text
+            or "ith" in draft.text[:5]
+            or "nless" in draft.text
+            or "hould you" in draft.text
+            or "ed you" in draft.text
+        ):
+            if not draft.is_spoken and words(
+                r"\b(?:@have|@know|take|took|lack|with|without|got|carrying)\b"
+            ).search(draft.text):
+                arms(draft, book)
+                heads.update(
+                    dict.fromkeys(
+                        head for arm in draft.arms or () for head in (*arm.heads, *arm.riders, *arm.trailers)
+                    )
+                )
+        elif draft.text.endswith("?") and (
+            asked := words(
+                r"\b(?:do|are) you (?:still |already )?(?:have|possess|own|carry|carrying|know) [^?]*"
+            ).search(draft.text)
+        ):
+            heads[re.sub(r"^(?i:do) ", "", re.sub(r"^(?i:are) you", "you are", asked[0]))] = None
+    bare: dict[str, None] = {}
+    for head in heads:
+        for atom in atoms_of(head, words)[0]:
+            found = holdings_of(atom, words)
+            is_skill = False
+            for part in found[1][:12] if found else ():
+                if (
+                    words(KEYWORD).fullmatch(part)
+                    or part.lower() in book.keywords
+                    or part.lower() in book.skills
+                ):
+                    continue
+                if name := skill_in(part, words, is_skill and not words(r"the ").match(part)):
+                    is_skill = True
+                    book.skills.setdefault(name.lower(), name)
+                elif (thing := thing_in(part, words)) and "§" not in book.scores.marked(part):
+                    if (
+                        not thing.determiner
+                        and skill_in(part, words, is_expected=True)
+                        and not thing.is_counted
+                    ):
+                        bare[part] = None
+                    else:
+                        book.things.seek(thing)
+    for name in bare:
+        # With no list of skills to go by, a name that never follows an article or a verb of getting is one.
+        is_thing = (
+            book.has_build
+            or words(rf"\b(?:an?|the|some|@note|@take|@find) {re.escape(name)}\b(?! skill)").search(text)
+            if len(bare) < 200
+            else True
+        )
+        if name.lower() in book.skills:
+            continue
+        if is_thing:
+            book.things.seek(named(name.lower(), words))
+        else:
+            book.skills[name.lower()] = name
+    for skill, things in words.table("needs").items():
+        for thing_name in things if skill in book.skills else ():
+            book.things.seek(named(thing_name, words))
+
+
+def _first_words(phrases: Iterable[str]) -> set[str]:
+    return {phrase.split()[0] for phrase in phrases}
+
+
+def _choose_cues(book: Vocabulary) -> None:
+    words = book.words
+    nouns = {form for noun in book.things.sought for form in (noun, f"{noun}s", f"{noun}es")}
+    verbs = _first_words([*words.words("take"), *words.words("note"), *words.words("erase")])
+    book.keyword_cues = frozenset(phrase.replace("-", " ").split()[-1] for phrase in words.words("keyword"))
+    book.rule_cues = frozenset(_RULE_CUES.split()) | {phrase.split()[-1] for phrase in words.words("sheet")}
+    book.thing_cues = frozenset(nouns | verbs | set(_THING_CUES.split()))
+    flow = _first_words([*words.words("otherwise"), *_FLOW_CUES.split()]) - {"or", "in", "on"}
+    book.cues = book.rule_cues | book.thing_cues | book.keyword_cues | book.scores.cues() | flow
