@@ -10,8 +10,8 @@ from turnto.compile.sentences.scene import Scene
 # What stands before a verb that tells the reader what to do, or what befalls them.
 _ADDRESSED = (
     r"(?:^|[,:;(.!\"'-]|\b(?:and|then|so|but|now|please|also|first)|\b(?:you|remember|forget|sure) to"
-    r"|\byou(?:'ll)?(?: (?:must|may|can|will|should|also|now|then|have to|have time to|need to"
-    r"|manage to|are free to|are able to|still|\w+ly|at once|do)){0,4}) ?$"
+    r"|\byou(?:'ll)?(?: (?:must|may|can|will|should|also|now|then|have to|have time to|need to|manage to"
+    r"|are free to|are able to|still|\w+ly|at once|do)){0,4}) ?$"
 )
 
 

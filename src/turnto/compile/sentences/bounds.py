@@ -14,8 +14,8 @@ _VALUE = r"(?:an? )?(?:(?P<number>-?@n)|(?:your )?(?:current )?§(?P<score>\w+))
 _OPERATORS = (
     (
         ">=",
-        rf"(?:at least|no {_LESS} than|{_SAME},? or {_MORE}(?: than)?,?"
-        rf"|{_MORE}(?: than)?,? or {_SAME},?|equals or exceeds) {_VALUE}",
+        rf"(?:at least|no {_LESS} than|{_SAME},? or {_MORE}(?: than)?,?|{_MORE}(?: than)?,? or {_SAME},?"
+        rf"|equals or exceeds) {_VALUE}",
     ),
     (
         "<=",
@@ -30,8 +30,8 @@ _OPERATORS = (
     ("==", rf"(?:(?:exactly|{_SAME}) )?{_VALUE}"),
 )
 _SPAN = (
-    r"(?:(?:between|from|in the range(?: of)?) )?(?:an? )?(?P<low>-?@n|[0-9]+)(?: ?- ?| to | and "
-    r"| through )(?:an? )?(?P<high>[0-9]{1,6}|@n)(?: \(?inclusive\)?)?"
+    r"(?:(?:between|from|in the range(?: of)?) )?(?:an? )?(?P<low>-?@n|[0-9]+)(?: ?- ?| to | and | through )"
+    r"(?:an? )?(?P<high>[0-9]{1,6}|@n)(?: \(?inclusive\)?)?"
 )
 
 

@@ -7,24 +7,22 @@ from turnto.compile.sentences.lexicon import number
 
 _FILLER = r"(?:(?:a further|an extra|an additional|a total of|another|only|just|up to|the|this|these) )?"
 AMOUNT = (
-    r"(?:[0-9]{0,2}d[0-9]{1,3}(?: ?[+-] ?[0-9]{1,3})?\b|[0-9]{1,2}-[0-9]{1,2}\b|@n|an?\b|that many"
-    r"|that number of|this many)"
+    r"(?:[0-9]{0,2}d[0-9]{1,3}(?: ?[+-] ?[0-9]{1,3})?\b|[0-9]{1,2}-[0-9]{1,2}\b|@n|an?\b|that many|that number of"
+    r"|this many)"
 )
 _ITEM = (
     rf"{_FILLER}(?P<amount>{AMOUNT})(?: (?:more|further|extra|additional|lost))?(?: points?)?"
     r"(?: (?:of|from|to|off|on))?(?: your)?(?: current| lost)? §(?P<score>\w+)"
 )
 _VERB = (
-    r"\b(?:(?P<down>@lose|losing|costs? you|costing you|(?:the|a) loss of|have lost"
-    r"|take(?= @n points? of damage))"
-    r"|(?P<up>@gain|gaining|regaining|restoring|recovering)"
-    r"|(?P<pays>(?:@pay|give)(?: (?:him|her|them|the \w+))?)"
+    r"\b(?:(?P<down>@lose|losing|costs? you|costing you|(?:the|a) loss of|have lost|take(?= @n points? of damage))"
+    r"|(?P<up>@gain|gaining|regaining|restoring|recovering)|(?P<pays>(?:@pay|give)(?: (?:him|her|them|the \w+))?)"
     r"|(?P<finds>@find|@take|(?:gives|hands|pays|tosses) you|(?:rewards|presents) you with)) "
 )
 # With one of these, the sum or the moment may not be the plain one.
 _HEDGE = (
-    r"\b(?:each|every|per|whenever|until|next|later|future|doses?|initial|maximum"
-    r"|permanent(?:ly)?|half|halve|double|twice"
+    r"\b(?:each|every|per|whenever|until|next|later|future|doses?|initial|maximum|permanent(?:ly)?|half|halve"
+    r"|double|twice"
     r"|apiece|duration|temporar\w+|times|whichever|any time|this (?:fight|combat|battle)|rounds?"
     r"|when(?! you (?:hit|land|fall))|would|except|exception(?!:)"
     r"|however many|depending|between|never|cannot|can't|(?:do|need|will) not|don't|no need"
@@ -32,17 +30,15 @@ _HEDGE = (
     r"|\b(?:his|her|its|their|enemy's|opponent's) §"
 )
 _RESTORED = (
-    r"\b(?:restore|regain|recover|heal|raise|return) (?:all(?: of)?(?: your| the)?(?: lost)?"
-    r"|any lost|your(?= §\w+(?: and §\w+)? (?:back )?to)) "
+    r"\b(?:restore|regain|recover|heal|raise|return) (?:all(?: of)?(?: your| the)?(?: lost)?|any lost"
+    r"|your(?= §\w+(?: and §\w+)? (?:back )?to)) "
     r"§(?P<score>\w+)(?: and §(?P<other>\w+))?(?: (?:that )?you (?:may )?have lost(?: so far)?)?"
-    r"(?: (?:back )?to (?:its|their|your|the) (?:initial|original|starting|maximum|full"
-    r"|unwounded)(?: \w+)?| to full)?"
-    r"|\byour §(?P<passive>\w+) (?:is|are) (?:fully )?restored"
-    r"(?: to (?:its|their) (?:initial|original|starting) \w+)?"
+    r"(?: (?:back )?to (?:its|their|your|the) (?:initial|original|starting|maximum|full|unwounded)(?: \w+)?| to full)?"
+    r"|\byour §(?P<passive>\w+) (?:is|are) (?:fully )?restored(?: to (?:its|their) (?:initial|original|starting) \w+)?"
 )
 _PRICE = (
-    r"(?:\b(?:costs?|price(?: is| of)?|fee(?: is| of)?|fare(?: is| of)?|toll(?: is| of)?|demands?"
-    r"|charges?|asks?(?: for)?|wants?|for|at)"
+    r"(?:\b(?:costs?|price(?: is| of)?|fee(?: is| of)?|fare(?: is| of)?|toll(?: is| of)?|demands?|charges?"
+    r"|asks?(?: for)?|wants?|for|at)"
     r"(?: only| just| you| a fee of)? )(?P<count>@n) §(?P<score>\w+)"
 )
 

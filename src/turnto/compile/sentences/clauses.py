@@ -10,8 +10,8 @@ from turnto.manuscript.text import Link
 LINK = "\x01"  # Stands for a link's label, so that its number is never taken for an amount.
 
 _RANGE = (
-    r"(?:-?[0-9]{1,3}(?: ?(?:-|to|,|or|, or) ?[0-9]{1,3}){0,9}"
-    r"(?:\+| or (?:more|less|higher|lower|above|below|over|under))?|odd|even)"
+    r"(?:-?[0-9]{1,3}(?: ?(?:-|to|,|or|, or) ?[0-9]{1,3}){0,9}(?:\+| or (?:more|less|higher|lower|above|below"
+    r"|over|under))?|odd|even)"
 )
 _OPENER = r"\b(?:@if|unless\b|@otherwise|in (?:which|that) case\b)"
 # Conditions that need no "if", at the start of a clause.
@@ -28,27 +28,26 @@ _WITH = (
     r"(?:(?=,? (?:@turn\x01|add|subtract|deduct|lose|fight at)\b)|(?=,? @turn\x01)|(?P<told>)(?=,| you\b))"
 )
 _NO_OPENER = (
-    r"\b(?:as|even|what|see|wonders?|wondering|asks?|asking|know|knows|sure|check|anything|something"
-    r"|someone|nothing|anyone|somewhere|everyone|everything|no one|little|much|are|is|not)[ ]$"
+    r"\b(?:as|even|what|see|wonders?|wondering|asks?|asking|know|knows|sure|check|anything|something|someone"
+    r"|nothing|anyone|somewhere|everyone|everything|no one|little|much|are|is|not)[ ]$"
 )
 _BOUNDARY = (
     r"[,;:?!()]|\.(?!\w)|…| -|- |\x01| then\b| (?:you|your|it|he|she|they)\b|(?: by)? @turn ?\x01"
-    r"| (?:lose|deduct|subtract|add|gain|regain|restore|roll|throw|pick|test|read on|note|cross"
-    r"|erase|tick|put|mark)\b"
+    r"| (?:lose|deduct|subtract|add|gain|regain|restore|roll|throw|pick|test|read on|note|cross|erase|tick|put|mark)\b"
 )
 _JOINS = (
-    r"\b(?:and|or|but|nor|if|unless|that|which|what|where|when|whether|as|to|than|should|you|assuming"
-    r"|provided|providing|not|n't|have|from|of|with|on|in|for|number|total|numbers|score|result|item"
-    r"|one|answer|the|a|your|this|dice|die|think|feel|believe|rather|use|do|did|can|cannot|just|also"
-    r"|now|between|above|below|under|over|exceeds|equals|is|was|against)$"
+    r"\b(?:and|or|but|nor|if|unless|that|which|what|where|when|whether|as|to|than|should|you|assuming|provided"
+    r"|providing|not|n't|have|from|of|with|on|in|for|number|total|numbers|score|result|item|one|answer|the|a|your"
+    r"|this|dice|die|think|feel|believe|rather|use|do|did|can|cannot|just|also|now|between|above|below|under|over"
+    r"|exceeds|equals|is|was|against)$"
 )
 _REST_OF_LIST = (
-    r"(?: ?(?!you\b|then\b|turn\b)[\w'-]+(?: (?!you\b|and\b|or\b)[\w'-]+){0,3},){0,6} ?"
-    r"(?!you\b|then\b)(?:[\w'-]+ ){0,4}(?:or|and|nor) (?!then\b|turn\b|go\b|you\b)"
+    r"(?: ?(?!you\b|then\b|turn\b)[\w'-]+(?: (?!you\b|and\b|or\b)[\w'-]+){0,3},){0,6} ?(?!you\b|then\b)"
+    r"(?:[\w'-]+ ){0,4}(?:or|and|nor) (?!then\b|turn\b|go\b|you\b)"
 )
 _STARTS_DEED = (
-    r" ?(?:@lose|@gain|@take|@note|@erase|@pay|@act|roll|pick|test|tick|perhaps|however|it|he|she"
-    r"|they|there|this|will|do)\b"
+    r" ?(?:@lose|@gain|@take|@note|@erase|@pay|@act|roll|pick|test|tick|perhaps|however|it|he|she|they|there|this"
+    r"|will|do)\b"
 )
 _AFTER_LINK = r"(?: (?:@at_once|now|instead))?\)?"
 _LONGEST_HEAD = 260

@@ -12,36 +12,33 @@ from turnto.compile.sentences.writing import unread
 
 _DICE_WORDS = frozenset(["roll", "throw", "cast", "random"])
 _SCORE_CUE = (
-    r"(?:@n|[0-9]|\b(?:@lose|@gain|@pay|los[st]|losing|loses|reduc\w+|increas\w+|restor\w+"
-    r"|doubl\w+|treble|halve|eat|many|test|drain\w*))"
+    r"(?:@n|[0-9]|\b(?:@lose|@gain|@pay|los[st]|losing|loses|reduc\w+|increas\w+|restor\w+|doubl\w+|treble"
+    r"|halve|eat|many|test|drain\w*))"
     r"(?: [\w'-]+){0,5} \(?§"
-    r"|§\w+:?(?: [\w'-]+){0,4} ?(?:[-+]?[0-9]|(?!one of)@n|\b(?:restored|reduced|increased|halved"
-    r"|doubled|stolen|initial|original)\b)"
+    r"|§\w+:?(?: [\w'-]+){0,4} ?(?:[-+]?[0-9]|(?!one of)@n|\b(?:restored|reduced|increased|halved|doubled"
+    r"|stolen|initial|original)\b)"
 )
 _SHEET_CUE = (
     r"\b(?:(?:adventure|character) sheet|action chart|adventure log|cross(?:ed)? (?:\w+ ){0,4}off\b"
     r"|(?:@note|@erase|adding|take)\b[^.;]{0,70} (?:to|on|in|from|off) your (?:\w+ )?@sheet|make a note\b"
-    r"|(?:@erase|lose|lost)\b[^.;]{0,30}\b(?:possessions?|items?|equipment|belongings"
-    r"|all your (?:money|weapons))\b"
-    r"|you (?:may|can)(?: \w+)? (?:take|keep|buy|purchase|sell)\b[^.;]{0,30}\b(?:items?|following"
-    r"|above|these)\b)"
+    r"|(?:@erase|lose|lost)\b[^.;]{0,30}\b(?:possessions?|items?|equipment|belongings|all your (?:money|weapons))\b"
+    r"|you (?:may|can)(?: \w+)? (?:take|keep|buy|purchase|sell)\b[^.;]{0,30}\b(?:items?|following|above|these)\b)"
 )
 _LOSS_CUE = r"\b(?:@erase|lose|lost|stolen|confiscated|sell|exchange|swap)\b"
 _DICE_CUE = (
-    r"\b(?:(?:roll|throw)(?:ing|s)? (?:\w+ ){0,3}(?:die|dice)\b|roll again|random number"
-    r"|[0-9]d[0-9]+\b|test your (?:§|luck|skill|(?-i:[A-Z]))|§\w+ roll\b)"
+    r"\b(?:(?:roll|throw)(?:ing|s)? (?:\w+ ){0,3}(?:die|dice)\b|roll again|random number|[0-9]d[0-9]+\b"
+    r"|test your (?:§|luck|skill|(?-i:[A-Z]))|§\w+ roll\b)"
 )
 _TOTAL_CUE = (
     r"\b(?:add|subtract|deduct|minus|plus|doubl|halv|multipl|divid|modif|count|treat|re-?roll"
     r"|ignore)\w*\b[^.;]{0,60}(?:@n|\b(?:number|total|result|roll|score|dice|die)\b)"
 )
 _GETS = (
-    r"\b(?:you(?: \w+){0,2} (?:@find|@take|lift|retrieve|remove|pull out|put|slip|tuck|accept"
-    r"|recover|steal|wear|prise|pry)"
-    r"|(?:gives?|gave|hands?|offers?|throws?|tosses|leaves?) you|(?:presents?|rewards?) you with"
-    r"|contains?|containing"
-    r"|(?:^|[,;] |and )(?:@take|put|slip|tuck)|pocketing|, taking|, grabbing)(?: up)? "
-    r"(?=an? |the |his |her |some |its |their |this |@n )"
+    r"\b(?:you(?: \w+){0,2} (?:@find|@take|lift|retrieve|remove|pull out|put|slip|tuck|accept|recover|steal"
+    r"|wear|prise|pry)"
+    r"|(?:gives?|gave|hands?|offers?|throws?|tosses|leaves?) you|(?:presents?|rewards?) you with|contains?|containing"
+    r"|(?:^|[,;] |and )(?:@take|put|slip|tuck)|pocketing|, taking|, grabbing)(?: up)? (?=an? |the |his |her "
+    r"|some |its |their |this |@n )"
 )
 _PARTS = (
     r"\byou(?: \w+){0,2} (?:give|hand|drop|throw|toss|leave|abandon|surrender|sell|trade)"

@@ -21,21 +21,20 @@ _BLOCK = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 _CAPITALS = re.compile(
-    r"(?:(?:First|Second|Third|Fourth|[0-9](?:st|nd|rd|th)?) )?"
-    r"(?:\b[A-Z][A-Z'-]+ ){0,5}\b[A-Z][A-Z'-]+(?: [0-9])?[\s:,(-]{0,20}$"
+    r"(?:(?:First|Second|Third|Fourth|[0-9](?:st|nd|rd|th)?) )?(?:\b[A-Z][A-Z'-]+ ){0,5}\b[A-Z][A-Z'-]+"
+    r"(?: [0-9])?[\s:,(-]{0,20}$"
 )
 _HEAD = re.compile(r"(?:\w+\s+)?(skill)\s+(stamina)", re.IGNORECASE | re.ASCII)
 _ROW = re.compile(r"([^\W\d][\w' -]{0,50}?)\s+([0-9]{1,3})\s+([0-9]{1,3})")
 
 _DURING = (
-    r"(?:(?:for|during|in|throughout) (?:the (?:duration|rest|whole) of )?(?:this|the|the coming) "
-    r"(?:fight|combat|battle)(?: only)?)"
+    r"(?:(?:for|during|in|throughout) (?:the (?:duration|rest|whole) of )?(?:this|the|the coming) (?:fight|combat"
+    r"|battle)(?: only)?)"
 )
 _STRENGTH = r"(?:§skill|attack strength)"
 _ROUNDS = r"(?:(?:combat|attack) )?rounds?"
 CUE = (
-    r"\b(?:rounds?\b(?<! a round)(?! (?:the|a|and|to)\b)|attack strength|(?:each|every) "
-    r"(?:time|hit|wound|blow)|immune"
+    r"\b(?:rounds?\b(?<! a round)(?! (?:the|a|and|to)\b)|attack strength|(?:each|every) (?:time|hit|wound|blow)|immune"
     r"|(?:during|duration of|throughout|resolve) (?:the|this) (?:fight|combat|battle)|damage"
     r"|(?:hits|wounds|strikes) you (?:just )?(?:once|twice|@n))"
 )
@@ -100,15 +99,14 @@ def read_terms(clause: Clause, battle: Battle) -> None:
 
     if found := clause.says(
         r"\b(?:fight|attack|face|tackle|come at you|battle)\b[^.;]{0,40}?\b"
-        r"(?:(?P<together>together|at the same time|simultaneously|all at once)|one at a time"
-        r"|in turn|one by one|one after (?:the other|another))"
+        r"(?:(?P<together>together|at the same time|simultaneously|all at once)|one at a time|in turn"
+        r"|one by one|one after (?:the other|another))"
     ):
         battle.is_together |= bool(found["together"])
         battle.is_spoilt |= bool(condition)
         clause.add(*found.span())
     if found := clause.says(
-        r"\b(?:cannot|can't|may not|must not) (?:escape|evade|flee)(?: (?:from )?(?:this|the) "
-        r"(?:fight|combat|battle))?"
+        r"\b(?:cannot|can't|may not|must not) (?:escape|evade|flee)(?: (?:from )?(?:this|the) (?:fight|combat|battle))?"
     ):
         clause.add(*found.span())
     if not is_duel(clause.scene):
@@ -138,18 +136,17 @@ def read_terms(clause: Clause, battle: Battle) -> None:
     )
     if len(battle.foes) <= 1 or not battle.is_together:
         if found := clause.says(
-            rf"\b(?:(?:each|every) time|whenever) (?:you lose an? {_ROUNDS}"
-            r"|(?:it|he|she|they|the \w+) (?:(?:hits?|wounds?|strikes?|bites?) you"
-            rf"|wins? an? {_ROUNDS})),?(?: you)?(?: will| must)? (?:@lose|take) {points}"
+            rf"\b(?:(?:each|every) time|whenever) (?:you lose an? {_ROUNDS}|(?:it|he|she|they|the \w+) "
+            rf"(?:(?:hits?|wounds?|strikes?|bites?) you|wins? an? {_ROUNDS})),?(?: you)?(?: will| must)? "
+            rf"(?:@lose|take) {points}"
         ) or clause.says(
             r"\b(?:each|every|its|his|her|their)(?: of its)? (?:hits?|blows?|bites?|wounds?)"
-            r"(?: from (?:it|him|her|the \w+))? (?:costs? you|does|do|deals?|inflicts?"
-            rf"|causes?) {points}"
+            rf"(?: from (?:it|him|her|the \w+))? (?:costs? you|does|do|deals?|inflicts?|causes?) {points}"
         ):
             change(found, "foe_damage", number(found["count"]) + 2 * bool(found["extra"]))
         elif found := clause.says(
-            r"\b(?:your|each of your) (?:hits?|blows?|sword|weapon|attacks?) (?:will )?"
-            rf"(?:does|do|deals?|inflicts?|causes?) {points}"
+            r"\b(?:your|each of your) (?:hits?|blows?|sword|weapon|attacks?) (?:will )?(?:does|do|deals?"
+            rf"|inflicts?|causes?) {points}"
         ):
             change(found, "damage", number(found["count"]) + 2 * bool(found["extra"]))
     if found := clause.says(
@@ -170,8 +167,7 @@ def escape_in(text: str, scene: Scene, after_win: bool) -> bool:
     words, battle = scene.book.words, scene.battle
     assert battle
     if not words(
-        r"(?:\b(?:may|can|wish|want|choose|decide|prefer|rather|try|you)|^)(?:,[^,]{1,40},)?"
-        r"(?: \w+)?? ?(?:to )?\b@flee"
+        r"(?:\b(?:may|can|wish|want|choose|decide|prefer|rather|try|you)|^)(?:,[^,]{1,40},)?(?: \w+)?? ?(?:to )?\b@flee"
     ).search(text):
         return False
     if words(r"(?:not|n't|never) (?:\w+ ){0,2}@flee").search(text):

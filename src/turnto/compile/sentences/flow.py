@@ -54,7 +54,8 @@ class Flow:
     def read(self) -> None:
         scene, row = self.scene, 0
         cues = scene.book.cues
-        for scene.at, draft in enumerate(scene.drafts):
+        for at, draft in enumerate(scene.drafts):
+            scene.at = at
             if draft.row != row:
                 row = draft.row
                 self._begin()
@@ -175,8 +176,8 @@ class Flow:
 
     def _sentence(self, draft: Draft) -> None:
         if draft.text.endswith(":") and self.words(
-            r"\byou (?:may|can)(?: now| also)? (?:take|keep) (?:any|all|any or all|as many"
-            r"|whichever|what)\b(?!.*(?:@n|only|maximum|but))"
+            r"\byou (?:may|can)(?: now| also)? (?:take|keep) (?:any|all|any or all|as many|whichever|what)\b"
+            r"(?!.*(?:@n|only|maximum|but))"
         ).search(draft.text):
             self.is_listing = draft.is_rule = True
             return

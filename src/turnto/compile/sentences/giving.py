@@ -11,8 +11,8 @@ from turnto.compile.sentences.writing import offer
 
 _SHEET = r"(?: down| off)?(?: as [^,.;()]{1,40}?)? (?:to|on|in|onto|from|off|among) your (?:[\w']+ )?@sheet"
 _IT = (
-    r"(?:it|them|this|these|that|both)(?: (?:special |backpack )?items?)?"
-    r"(?= (?:down|off|out|to|on|in|from|as|with|if|and|now|too)\b| ?(?:[,.;:)!]|$))"
+    r"(?:it|them|this|these|that|both)(?: (?:special |backpack )?items?)?(?= (?:down|off|out|to|on|in|from|as"
+    r"|with|if|and|now|too)\b| ?(?:[,.;:)!]|$))"
 )
 _LISTED = (
     r"(?:(?P<one>one)|any(?: or all)?|all|either or both|some or all)(?: (?:item|thing))?"
@@ -23,8 +23,7 @@ _LISTED = (
 def read_keywords(clause: Clause) -> None:
     book = clause.scene.book
     for found in clause.orders(
-        r"\b(?:(?P<erase>@erase|lose)|@note|get|gain|acquire|receive|take|tick|earn|now have) "
-        rf"(?:of )?{KEYWORD}"
+        rf"\b(?:(?P<erase>@erase|lose)|@note|get|gain|acquire|receive|take|tick|earn|now have) (?:of )?{KEYWORD}"
     ):
         names, end = [found["name"]], found.end()
         while more := book.words(rf"(?:,? and |, )(?:{KEYWORD}|(?P<bare>(?-i:[A-Z][\w-]+)))").match(
@@ -48,8 +47,7 @@ def read_things(clause: Clause) -> None:
     _stripped(clause)
     _serving(clause)
     for verb in clause.orders(
-        r"\b(?:(?P<erase>@erase)|(?P<loses>lose|drop|hand over|give up|throw away|part with)"
-        r"|(?P<note>@note)|@take) "
+        r"\b(?:(?P<erase>@erase)|(?P<loses>lose|drop|hand over|give up|throw away|part with)|(?P<note>@note)|@take) "
     ):
         if clause.text[verb.start()] == "·":
             continue
@@ -121,8 +119,8 @@ def _meant(clause: Clause, at: int) -> list[Wording] | None:
         leads = list(
             words(
                 r"\b(?:@take|@find|notice|see|spot|spy|perceive|(?:gives|hands|offers|tosses) you"
-                r"|(?:there|inside|it|here) (?:is|lies)|contains|holds) (?=an? |the |this |these "
-                r"|some |his |her |@n )"
+                r"|(?:there|inside|it|here) (?:is|lies)|contains|holds) (?=an? |the |this |these |some |his "
+                r"|her |@n )"
             ).finditer(text)
         )
         found = [things for lead in leads if (things := wordings_at(text, lead.end(), words))[0]]
@@ -212,8 +210,8 @@ def _told(clause: Clause) -> None:
         words(
             r"^(?P<doing>snatching|taking|grabbing|seizing|pocketing|picking)(?: up)? (?=an? |the )"
             r"|\b(?:(?<!not )(?<!to )(?:gives|hands) you|(?:presents|rewards) you with"
-            r"|you (?:now have|receive|are given|are handed|acquire|obtain|gain|get)) "
-            r"(?=an? |the |his |her |some )"
+            r"|you (?:now have|receive|are given|are handed|acquire|obtain|gain|get)) (?=an? |the |his |her "
+            r"|some )"
             r"|(?P<just>)\b(?=the [\w -]{1,30} you(?:'ve| have) just (?:found|taken|picked up)\b)"
         ).finditer(clause.text)
     ):
@@ -263,8 +261,8 @@ def _stripped(clause: Clause) -> None:
     """ "They strip you of your weapons and money"."""
     book = clause.scene.book
     kind = (
-        r"(?:all )?(?:of )?(?:your |the )?(?:weapons|money|cash|gold|§\w+|possessions|belongings"
-        r"|equipment)(?! [a-z]+ing\b)"
+        r"(?:all )?(?:of )?(?:your |the )?(?:weapons|money|cash|gold|§\w+|possessions|belongings|equipment)"
+        r"(?! [a-z]+ing\b)"
     )
     found = clause.says(
         r"\b(?:(?P<told>(?:strips?|robs?|relieves?) you of|are (?:stripped|robbed) of"
@@ -304,8 +302,8 @@ def _serving(clause: Clause) -> None:
     scene = clause.scene
     words = scene.book.words
     found = clause.says(
-        r"\b(?P<what>it|(?:the|this|an?)(?: (?!it\b)[\w-]+){1,3}?) "
-        r"(?:(?:would|will|can|could|may) (?:serve|do|count|be used)|serves|counts) as (?=an? )"
+        r"\b(?P<what>it|(?:the|this|an?)(?: (?!it\b)[\w-]+){1,3}?) (?:(?:would|will|can|could|may) "
+        r"(?:serve|do|count|be used)|serves|counts) as (?=an? )"
     )
     use = wording_at(clause.text, found.end(), words) if found else None
     if not found or not use or not is_sought(use[0], scene):
@@ -347,10 +345,10 @@ def _reminder(clause: Clause) -> None:
     """ "Remember to make a note of anything you keep", after what is kept has been read."""
     if clause.scene.at - clause.scene.handled_at <= 1 and (
         found := clause.says(
-            r"\b(?:(?:make a note of|note|record) (?:anything|whatever|what|which(?:ever)?"
-            rf"(?: one)?) you (?:keep|take)(?:{_SHEET})?"
-            r"|(?:adjust|amend|update) your @sheet(?: accordingly)?"
-            r"|make the (?:necessary|appropriate) (?:adjustments?|changes?) (?:to|on) your @sheet)"
+            r"\b(?:(?:make a note of|note|record) (?:anything|whatever|what|which(?:ever)?(?: one)?) you "
+            rf"(?:keep|take)(?:{_SHEET})?"
+            r"|(?:adjust|amend|update) your @sheet(?: accordingly)?|make the (?:necessary|appropriate) "
+            r"(?:adjustments?|changes?) (?:to|on) your @sheet)"
         )
     ):
         clause.add(*found.span())

@@ -20,8 +20,7 @@ _HOLDS = (
 )
 _POINTS_BACK = (
     r"(?:(?P<none>neither|none)(?: of)?|(?:any|either|both|all|one) of|any|either|both)? ?"
-    r"(?:it|one|them|(?:this|that|these|those|such(?: an?)?|the above|the required|the necessary)"
-    r"(?: \w+){0,3}"
+    r"(?:it|one|them|(?:this|that|these|those|such(?: an?)?|the above|the required|the necessary)(?: \w+){0,3}"
     r"|(?:the )?(?:(?:\w+ ){0,2}@skill|items?|special items?|@keyword))?(?: nor .*)?"
 )
 _AT_HAND = (
@@ -101,13 +100,13 @@ def _note_need(parts: list[str], book: Vocabulary) -> None:
 def _amount(what: str, scene: Scene) -> Test | None:
     words, scores = scene.book.words, scene.book.scores
     if words(
-        r"(?:enough|sufficient|that much|this much|that many|the)"
-        r"(?: (?:money|gold|cash|funds|§\w+))(?: (?:for|to pay|to buy)\b.*)?|enough"
+        r"(?:enough|sufficient|that much|this much|that many|the)(?: (?:money|gold|cash|funds|§\w+))"
+        r"(?: (?:for|to pay|to buy)\b.*)?|enough"
     ).fullmatch(what):
         return Test(f"{scores.use(scene.price[0])} >= {scene.price[1]}") if scene.price else Test(kind="yes")
     found = words(
-        r"(?:the )?(?P<count>.{1,24}?) §(?P<score>\w+)(?P<more> or \w+)?(?: left| remaining"
-        r"| to spare| to pay(?: \w+)?)?"
+        r"(?:the )?(?P<count>.{1,24}?) §(?P<score>\w+)(?P<more> or \w+)?(?: left| remaining| to spare"
+        r"| to pay(?: \w+)?)?"
     ).fullmatch(what)
     if not found:
         return None
@@ -155,8 +154,7 @@ def thing_in(part: str, words: Lexicon) -> Wording | None:
     """Only if the words are nothing but its name."""
     if (
         words(
-            r"(?:@past|[a-z]+[^e]ed|not|never|ever|already|just|previously|[a-z]+ly|to|more|less"
-            r"|fewer|enough|all)\b"
+            r"(?:@past|[a-z]+[^e]ed|not|never|ever|already|just|previously|[a-z]+ly|to|more|less|fewer|enough|all)\b"
         ).match(part)
         and part[0].islower()
     ):
@@ -188,8 +186,8 @@ def needed_by(text: str, scene: Scene) -> str:
     if skills := book.names_in(text, book.skills):
         name = re.escape(skills[0])
         is_used = words(
-            r"(?:\b(?:use|using|need|with|try|employ|rely on|call on|draw on)(?: either)?"
-            rf"(?: your)? |^[ ,)]*(?:or )?)(?:{SKILL_LEAD})?(?=\w)"
+            r"(?:\b(?:use|using|need|with|try|employ|rely on|call on|draw on)(?: either)?(?: your)? "
+            rf"|^[ ,)]*(?:or )?)(?:{SKILL_LEAD})?(?=\w)"
         ).finditer(text)
         if len(skills) == 1 and any(re.match(name, text[use.end() :], re.IGNORECASE) for use in is_used):
             return has_name(skills[0], book).source

@@ -12,12 +12,11 @@ from turnto.compile.sentences.wordings import Wording, wording_at
 _NAME = r"(?-i:[A-Z][\w'-]*(?: (?:of |over )?[A-Z][\w'-]*){0,3})"
 _PICK = (
     r"\b(?:choose|pick|select|choosing)(?: any| exactly| just)? (?P<count>@n)"
-    r"(?: (?:of|from|out of)(?: (?:the|these|this|following|@n|list of))*)?"
-    r"(?P<kind>(?: \w+){0,2}? @skill)?"
+    r"(?: (?:of|from|out of)(?: (?:the|these|this|following|@n|list of))*)?(?P<kind>(?: \w+){0,2}? @skill)?"
 )
 _STARTS = (
-    r"\byou (?:(?:will |also |always )?(?:start|begin|set out)"
-    r"(?: (?:out|off|play|(?:the|your|this) \w+))? with|have|are carrying|carry) "
+    r"\byou (?:(?:will |also |always )?(?:start|begin|set out)(?: (?:out|off|play|(?:the|your|this) \w+))? with"
+    r"|have|are carrying|carry) "
 )
 _MOST_SKILLS = 100
 
@@ -146,8 +145,8 @@ class IntroductionReader:
             self.book.scores.marked(text.strip(" ."))
         )[:30]:
             if found := self.words(
-                r"(?:(?P<count>@n) §(?P<score>\w+)|(?:an? )?§(?P<other>\w+):? (?:of )?"
-                r"(?P<value>@n))(?: (?:in|to|at|for) .*)?"
+                r"(?:(?P<count>@n) §(?P<score>\w+)|(?:an? )?§(?P<other>\w+):? (?:of )?(?P<value>@n))"
+                r"(?: (?:in|to|at|for) .*)?"
             ).fullmatch(part):
                 scores[found["score"] or found["other"]] = number(found["count"] or found["value"])
             elif keyword := self.words(KEYWORD).fullmatch(part):
@@ -195,8 +194,7 @@ class IntroductionReader:
         found = self.words(
             rf"(?P<skill>{_NAME}) \(?(?:needs|requires|works only with|can only be used with"
             r"|is useless without) (?P<thing>an? [\w -]+)"
-            r"|\byou (?:must (?:have|possess)|need) (?P<it>an? [\w -]+?) to use (?:this skill|it"
-            rf"|(?P<named>{_NAME}))"
+            rf"|\byou (?:must (?:have|possess)|need) (?P<it>an? [\w -]+?) to use (?:this skill|it|(?P<named>{_NAME}))"
         ).search(draft.text)
         skill = found and (found["skill"] or found["named"] or self.skill)
         thing = found and wording_at(found["thing"] or found["it"], 0, self.words)
@@ -211,20 +209,18 @@ class IntroductionReader:
         if "§" not in text:
             return
         if found := self.words(
-            r"(?:your (?:initial |starting )?)?§(?P<score>\w+)(?::| (?:starts?|begins?) at| is"
-            r"| are)? (?P<count>@n)\.?"
+            r"(?:your (?:initial |starting )?)?§(?P<score>\w+)(?::| (?:starts?|begins?) at| is| are)? (?P<count>@n)\.?"
         ).fullmatch(text):
             self._start(draft, found["score"], str(number(found["count"])))
         elif found := self.words(
-            r"\b(?:your )?§(?P<score>\w+) (?:can|may|must) ?(?:never|not) (?:go above|rise above"
-            r"|exceed|be more than) (?:(?P<count>@n)|(?:its|their|your) (?:initial|starting))"
+            r"\b(?:your )?§(?P<score>\w+) (?:can|may|must) ?(?:never|not) (?:go above|rise above|exceed"
+            r"|be more than) (?:(?P<count>@n)|(?:its|their|your) (?:initial|starting))"
         ).search(text):
             scores.all[found["score"]].high = str(number(found["count"])) if found["count"] else "START"
             self._note(draft, f"score {found['score']}")
         elif found := self.words(
-            r"\b(?:if|when) (?:ever )?your §(?P<score>\w+) (?:ever )?(?:falls?|drops?"
-            r"|reach(?:es)?|(?:is|are) reduced)(?: to)? (?:0|zero)\b.{0,30}\b(?:die|dead|killed"
-            r"|adventure (?:ends|is over))"
+            r"\b(?:if|when) (?:ever )?your §(?P<score>\w+) (?:ever )?(?:falls?|drops?|reach(?:es)?"
+            r"|(?:is|are) reduced)(?: to)? (?:0|zero)\b.{0,30}\b(?:die|dead|killed|adventure (?:ends|is over))"
         ).search(text):
             scores.all[found["score"]].is_deadly = True
             self._note(draft, f"score {found['score']}")
@@ -238,8 +234,8 @@ class IntroductionReader:
     def _belongings(self, draft: Draft) -> None:
         book = self.book
         limit = self.words(
-            r"\byou (?:can|may)(?: only| never)? carry (?:up to|no more than|at most|a maximum of"
-            r"|only|more than)? ?(?P<count>@n) (?:things|items|possessions|objects)\b(?! in)"
+            r"\byou (?:can|may)(?: only| never)? carry (?:up to|no more than|at most|a maximum of|only"
+            r"|more than)? ?(?P<count>@n) (?:things|items|possessions|objects)\b(?! in)"
         ).search(draft.text)
         if limit and number(limit["count"]):
             self.opening.limit = number(limit["count"])

@@ -26,11 +26,9 @@ NUMBER_WORDS = frozenset(_NUMBERS) - {"a", "an", "both", "single"}
 # Parts that any pattern may name, like the lists.
 _PARTS = {
     "n": rf"(?<![\w-])(?:[0-9]{{1,6}}|{'|'.join(sorted(NUMBER_WORDS, key=lambda word: (-len(word), word)))})\b",
-    "turn": (r"\b(?:(?:turn|go|return|proceed|continue)(?:ing)?\b"
-r"(?: (?:back|now|immediately|instead|straight|at once))?")
+    "turn": r"\b(?:(?:turn|go|return|proceed|continue)(?:ing)?\b(?: (?:back|now|immediately|instead|straight|at once))?"
     r"(?: to| at)? ?(?:section |paragraph |page |entry )?#?)",
-    "now": (r"(?: (?:now|also|still|already|then|currently|instead|simply|just|immediately|quickly"
-r"|actually))*"),
+    "now": r"(?: (?:now|also|still|already|then|currently|instead|simply|just|immediately|quickly|actually))*",
 }
 
 Lists = Mapping[str, tuple[str, ...]]

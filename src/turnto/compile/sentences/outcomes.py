@@ -19,8 +19,8 @@ _ROLLED = (
 )
 _SUCCEEDS = (
     r"(?:you(?: are|'re| were| have been)?(?P<no> not|n't| do not| don't)? )?"
-    r"(?:(?P<luck>(?P<unlucky>un-?)?lucky)|(?P<failed>unsuccessful|fail|failed|have failed"
-    r"|failure)|successful|succeed|succeeded|pass|passed|success|make the roll)"
+    r"(?:(?P<luck>(?P<unlucky>un-?)?lucky)|(?P<failed>unsuccessful|fail|failed|have failed|failure)"
+    r"|successful|succeed|succeeded|pass|passed|success|make the roll)"
     r"(?:(?: (?:in|at))?(?: (?:the|this|your))?(?: §?\w+)? (?:test|roll)| this time| again| this)?"
     r"|(?:the|your) (?:roll|test) (?:is|was) (?:(?P<bad>unsuccessful|a failure)|successful|a success)"
 )
@@ -83,8 +83,8 @@ def _fight(text: str, scene: Scene) -> Test | None:
     if won:
         rest = won["rest"]
         if limit := words(
-            r"(?: .*?)? (?:within|in) (?:the first )?(?P<count>@n) "
-            rf"(?:or (?:less|fewer) )?{_ROUNDS}(?: or (?:less|fewer))?"
+            rf"(?: .*?)? (?:within|in) (?:the first )?(?P<count>@n) (?:or (?:less|fewer) )?{_ROUNDS}"
+            r"(?: or (?:less|fewer))?"
         ).fullmatch(rest):
             battle.changes.append(("rounds", str(number(limit["count"])), ""))
             battle.outcomes.add("time")
@@ -95,23 +95,21 @@ def _fight(text: str, scene: Scene) -> Test | None:
             return NOT_UNDERSTOOD
         return Test(WON, "outcome")
     if weakened := words(
-        r"you (?:manage to )?reduce .{1,40}? §stamina to (?P<count>@n)(?: points?)?"
-        r"(?: or (?:less|fewer|below|lower))?"
+        r"you (?:manage to )?reduce .{1,40}? §stamina to (?P<count>@n)(?: points?)?(?: or (?:less|fewer|below|lower))?"
     ).fullmatch(scene.book.scores.marked(words(r"\b(?:his|her|its|their) stamina").sub("its STAMINA", text))):
         battle.changes.append(("stop_at", str(number(weakened["count"])), ""))
         return Test(WON, "outcome")
     if lasting := words(
-        r"(?:the (?:fight|combat|battle) (?:lasts|takes|goes on|continues)(?: for)? "
-        rf"(?:longer|more) than|(?:you are still fighting|.{{2,30}} is still (?:alive|standing"
-        rf"|going|fighting)(?: on)?) after) (?P<count>@n) {_ROUNDS}"
+        r"(?:the (?:fight|combat|battle) (?:lasts|takes|goes on|continues)(?: for)? (?:longer|more) than"
+        rf"|(?:you are still fighting|.{{2,30}} is still (?:alive|standing|going|fighting)(?: on)?) after) "
+        rf"(?P<count>@n) {_ROUNDS}"
     ).fullmatch(text):
         battle.changes.append(("rounds", str(number(lasting["count"])), ""))
         battle.outcomes.add("time")
         return Test('fought == "time"', "outcome")
     if words(
         r"you (?:lose|lost|fail|die|are (?:defeated|beaten|killed|slain))"
-        r"(?: (?:the|this) (?:fight|combat|battle)| by .*)?|(?:he|she|it|they) (?:kills?|defeats?"
-        r"|beats?) you"
+        r"(?: (?:the|this) (?:fight|combat|battle)| by .*)?|(?:he|she|it|they) (?:kills?|defeats?|beats?) you"
     ).fullmatch(text):
         return Test('fought == "lost"', "outcome", is_negative=True)
     return None

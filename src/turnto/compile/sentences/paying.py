@@ -7,10 +7,8 @@ from turnto.manuscript.text import Link, paragraphs_in
 
 _PAYS = (
     r"(?<!not )(?<!not to )(?<!n't )(?<!refuse to )(?<!than )\b"
-    r"(?:(?:(?P<only_offers>offer|bet|stake|bribe|bribing)|@pay|give|buy|purchase"
-    r"|place)\b[^§,.;]{0,40}?"
-    r"(?P<count>@n) §(?P<score>\w+)|pay\b(?! (?:a visit|(?:\w+ )?(?:attention|heed|respects?"
-    r"|homage)|\w+ a visit)))"
+    r"(?:(?:(?P<only_offers>offer|bet|stake|bribe|bribing)|@pay|give|buy|purchase|place)\b[^§,.;]{0,40}?"
+    r"(?P<count>@n) §(?P<score>\w+)|pay\b(?! (?:a visit|(?:\w+ )?(?:attention|heed|respects?|homage)|\w+ a visit)))"
 )
 
 

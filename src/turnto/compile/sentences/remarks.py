@@ -41,8 +41,8 @@ def answer_key(section: str | None, draft: Draft, drafts: list[Draft]) -> str:
 def unread_note(section: str | None, draft: Draft, drafts: list[Draft]) -> Finding:
     where = f"In section {called(section)}" if section else "Before the first section"
     message = (
-        f'{where} you wrote "{_shortened(draft)}" It looks like a rule, but it was not understood, '
-        "so nothing that depends on it is proved."
+        f'{where} you wrote "{_shortened(draft)}" It looks like a rule, but it was not understood, so nothing '
+        "that depends on it is proved."
     )
     story = Suggestion("It is only story", answer_key(section, draft, drafts), "", "means")
     place = draft.paragraph.place_of(draft.start)
@@ -51,10 +51,9 @@ def unread_note(section: str | None, draft: Draft, drafts: list[Draft]) -> Findi
 
 def unstated_note(what: str) -> Finding:
     message = (
-        f"Nothing before the first section was understood to say {what}, so nothing that depends "
-        "on it is proved. "
-        'Say it there in a plain sentence, such as "You start with 10 Life Points" or "Choose '
-        'two of these skills: ...".'
+        f"Nothing before the first section was understood to say {what}, so nothing that depends on it is proved. "
+        'Say it there in a plain sentence, such as "You start with 10 Life Points" or "Choose two of these '
+        'skills: ...".'
     )
     return Finding("unread", "note", None, message)
 
@@ -75,8 +74,8 @@ def table_faults(section: str, roll: Roll) -> Iterator[Finding]:
     lead = f'In section {called(section)} you wrote "{_shortened(roll.draft)}"'
     if missing and not roll.is_open_ended and not roll.is_modified:
         message = (
-            f"{lead} Nothing says what happens on {listed(missing, 'or')}, so a reader with that "
-            "result has nowhere to go."
+            f"{lead} Nothing says what happens on {listed(missing, 'or')}, so a reader with that result has "
+            "nowhere to go."
         )
         yield Finding("table-gap", "warning", section, message, place, quote=quote)
     if doubled and not roll.is_open_ended:

@@ -11,16 +11,15 @@ DICE = (
     r"(?: (?P<sides>six|ten|twenty|[0-9]{1,3})-sided)? (?:die|dice)\b"
     r"|(?:an? )?(?P<typed>[1-9]?d[1-9][0-9]{0,2})\b)"
     r"|(?:pick|take|choose|select|generate) (?:a|another) "
-    r"(?:random number(?: from the (?:random number )?table)?"
-    r"|number from the random number table))"
+    r"(?:random number(?: from the (?:random number )?table)?|number from the random number table))"
 )
 _TOTAL = (
-    r"(?:it|(?:the|this|that|your) (?:(?:dice|die|random) )?(?:number|total|result|roll|score)"
-    r"(?: figure)?(?: (?:that )?(?:you(?: have|'ve)? )?(?:picked|pick|rolled|roll|chosen|get))?)"
+    r"(?:it|(?:the|this|that|your) (?:(?:dice|die|random) )?(?:number|total|result|roll|score)(?: figure)?"
+    r"(?: (?:that )?(?:you(?: have|'ve)? )?(?:picked|pick|rolled|roll|chosen|get))?)"
 )
 _MODIFIER = (
-    r"\b(?:(?P<adds>add(?:ing)?)|subtract(?:ing)?|deduct|minus) (?:(?P<count>@n)(?: points?)?"
-    rf"|your (?:current )?§(?P<score>\w+))(?: (?:to|from) {_TOTAL}|(?=[.,;:)]|$| and\b))"
+    r"\b(?:(?P<adds>add(?:ing)?)|subtract(?:ing)?|deduct|minus) (?:(?P<count>@n)(?: points?)?|your (?:current )?§"
+    rf"(?P<score>\w+))(?: (?:to|from) {_TOTAL}|(?=[.,;:)]|$| and\b))"
 )
 _MOST_DICE = 20
 
@@ -87,8 +86,7 @@ def read_trials(clause: Clause) -> None:
         scene.trial = Trial("lucky" if name == "luck" else "passed", list(clause.conditions))
         clause.add(*found.span(), Act(f"{scene.trial.name} = {function}()", kind="chance"))
     for found in clause.orders(
-        r"\b(?:make|attempt|try) an? §(?P<score>\w+) roll,? (?:at|against|with) (?:a )?difficulty"
-        r"(?: of)? (?P<count>@n)"
+        r"\b(?:make|attempt|try) an? §(?P<score>\w+) roll,? (?:at|against|with) (?:a )?difficulty(?: of)? (?P<count>@n)"
     ):
         scene.trial = Trial("passed", list(clause.conditions))
         test = f'roll("2d6") + {book.scores.use(found["score"])} > {number(found["count"])}'
@@ -99,12 +97,11 @@ def read_ticks(clause: Clause) -> None:
     if not clause.scene.section.tickboxes:
         return
     box = (
-        r"(?:it|there|(?:one of )?(?:the|this|a|one|another)(?: (?:first|next))?(?: empty| blank"
-        r"| unticked)? (?:tick ?)?box(?:es)?(?: above)?)"
+        r"(?:it|there|(?:one of )?(?:the|this|a|one|another)(?: (?:first|next))?(?: empty| blank| unticked)? "
+        r"(?:tick ?)?box(?:es)?(?: above)?)"
     )
     for found in clause.orders(
-        rf"\b(?:(?:put|place|make) a (?:tick|mark)(?: (?:in )?{box})?|(?:tick|mark|check) {box}"
-        r"(?! (?:on|off|down)\b))"
+        rf"\b(?:(?:put|place|make) a (?:tick|mark)(?: (?:in )?{box})?|(?:tick|mark|check) {box}(?! (?:on|off|down)\b))"
     ):
         if clause.scene.book.words(r"tick|box").search(
             f"{found[0]} {clause.heads} {clause.scene.text_before(1)}"

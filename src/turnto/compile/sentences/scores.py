@@ -11,16 +11,16 @@ from turnto.compile.sentences.writing import identifier
 # In a marked text, "§life" stands for any wording of that score.
 SCORE = r"§(?P<score>\w+)"
 _AFTER_NUMBER = (
-    r"(?:@n|[0-9]*d[0-9]+|\ban?|\bno|\bany|\benough|\bmany|\bmuch|\ball)"
-    r"(?: (?:more|further|extra|additional|lost))?(?: points? (?:of|from))? $"
+    r"(?:@n|[0-9]*d[0-9]+|\ban?|\bno|\bany|\benough|\bmany|\bmuch|\ball)(?: (?:more|further|extra|additional"
+    r"|lost))?(?: points? (?:of|from))? $"
 )
 _AFTER_YOUR = (
     r"\byour(?: (?:own|current|initial|starting|original|maximum|basic|lost|total|present|remaining))* $"
 )
 _CLOSES = (
-    r"(?! [a-z])| (?:and|or|but|to|from|for|in|on|if|is|are|by|as|unless|when|here|now|with|left|at"
-    r"|each|then|starts?|score|that|which|you|back|before|after|has|have|falls?|drops?|can|will"
-    r"|because|due|instead|off|apiece|a|the)\b"
+    r"(?! [a-z])| (?:and|or|but|to|from|for|in|on|if|is|are|by|as|unless|when|here|now|with|left|at|each|then"
+    r"|starts?|score|that|which|you|back|before|after|has|have|falls?|drops?|can|will|because|due|instead|off"
+    r"|apiece|a|the)\b"
 )
 _RESERVED = """rolled lucky passed fought answer chosen read_on roll has can gain drop win lose end tick ticks fight
     stat build group carry chance draw choose say show visit visited goto unread min max abs sum any all len int
@@ -88,8 +88,7 @@ class Scores:
         """With a mark for each score. "Your skill" is one, but not "that skill" or "a gold ring"."""
         if self._pattern is None:
             self._pattern = self.words(
-                rf"\b(?P<name>{either(self._names)})(?![-'])(?P<unit>(?: points?\b)?"
-                r"(?: (?:score|total|level)\b)?)"
+                rf"\b(?P<name>{either(self._names)})(?![-'])(?P<unit>(?: points?\b)?(?: (?:score|total|level)\b)?)"
             )
         return self._pattern.sub(self._mark, text)
 

@@ -106,8 +106,8 @@ class Setup:
         ]
         if opening.has_build and not book.declared.skills:
             self.lines["build"] = (
-                f"{'skills' if 'skills' not in book.declared.names else 'picks'} = "
-                f"build({opening.count}, of=[{self._list(opening.skills)}])"
+                f"{'skills' if 'skills' not in book.declared.names else 'picks'} = build({opening.count}, "
+                f"of=[{self._list(opening.skills)}])"
             )
             for group, members in opening.groups.items():
                 self.lines[f"group {group}"] = f"group({identifier(group)}, of=[{self._list(members)}])"

@@ -13,10 +13,9 @@ from turnto.compile.sentences.writing import all_of, any_of, quoted
 from turnto.manuscript.text import Link
 
 _CONNECTOR = (
-    r",? (?P<joiner>and|or|but|nor)(?: if| provided| only if)?,? (?=you\b|your\b"
-    r"|the (?:number|box|total|result)\b"
-    r"|(?:(?:now|also|still|simply|just|yet) )?(?:(?:@wish|@have|do|don't|did|haven't|are|were"
-    r"|can|cannot|lack|know)(?![\w-])|@act \w))"
+    r",? (?P<joiner>and|or|but|nor)(?: if| provided| only if)?,? (?=you\b|your\b|the (?:number|box|total|result)\b"
+    r"|(?:(?:now|also|still|simply|just|yet) )?(?:(?:@wish|@have|do|don't|did|haven't|are|were|can|cannot"
+    r"|lack|know)(?![\w-])|@act \w))"
 )
 _NOT = r"(?P<no> not|n't| never| no longer)?"
 _BEFORE = r"(?: (?:already|previously|yet|before|earlier))"
@@ -110,13 +109,12 @@ def _kind_of(tests: list[Test]) -> Kind:
 def _atom(text: str, scene: Scene, link: Link | None, is_doubted: bool = False) -> Test:
     words = scene.book.words
     if words(
-        r"you@now(?: do not| don't| no longer| really| do)?@now ?@wish"
-        r"|(?:desired|preferred|necessary|needed)$"
+        r"you@now(?: do not| don't| no longer| really| do)?@now ?@wish|(?:desired|preferred|necessary|needed)$"
     ).match(text):
         return WISH
     if words(
-        r"you@now (?:carry (?:on|straight)|hold (?:back|your)|pass by|speak (?:to|with|up)"
-        r"|do (?:as|nothing)|have a (?:go|look|try))\b"
+        r"you@now (?:carry (?:on|straight)|hold (?:back|your)|pass by|speak (?:to|with|up)|do (?:as|nothing)"
+        r"|have a (?:go|look|try))\b"
     ).match(text):
         return WISH
     for form in (_reply, outcome_test, _history, _box, _threshold):
@@ -126,17 +124,15 @@ def _atom(text: str, scene: Scene, link: Link | None, is_doubted: bool = False) 
         return test
     deed = words(
         r"you@now(?: do not| don't)?@now (?:@act(?! (?:any|damage|an? [0-9]|[0-9]))"
-        r"|(?!@state|@past|not\b|don\b|\w+[^e]ed\b|\w+ly\b|take\b|(?:pick|throw)(?: an?)? "
-        r"(?:@n|num))[a-z]+\b)"
+        r"|(?!@state|@past|not\b|don\b|\w+[^e]ed\b|\w+ly\b|take\b|(?:pick|throw)(?: an?)? (?:@n|num))[a-z]+\b)"
     ).match(text)
     return WISH if deed else NOT_UNDERSTOOD
 
 
 def _reply(text: str, scene: Scene, _link: Link | None) -> Test | None:
     found = scene.book.words(
-        r"(?:so|yes|(?P<bare>not|no)|(?:you (?:do|did|have|are|were|can)|it (?:is|was|does)"
-        rf"|there is|they are){_NOT}(?: so| this| that)?|you (?P<cannot>cannot|can't)"
-        r"(?: do so| do this)?)"
+        r"(?:so|yes|(?P<bare>not|no)|(?:you (?:do|did|have|are|were|can)|it (?:is|was|does)|there is"
+        rf"|they are){_NOT}(?: so| this| that)?|you (?P<cannot>cannot|can't)(?: do so| do this)?)"
     ).fullmatch(text)
     return found and Test(kind="no" if found["bare"] or found["no"] or found["cannot"] else "yes")
 
@@ -149,8 +145,7 @@ def _history(text: str, scene: Scene, link: Link | None) -> Test | None:
         r"|(?:read|been to|been at) this (?:section|paragraph))"
         rf"|(?:visited|been to|read) (?:section|paragraph) (?P<name>[0-9]{{1,6}})){_BEFORE}?"
     ).fullmatch(text) or words(
-        r"(?P<name>(?!))?(?P<here>this is (?:(?P<again>not )|(?P<no>))(?:your|the) first "
-        r"(?:visit|time)(?: here)?)"
+        r"(?P<name>(?!))?(?P<here>this is (?:(?P<again>not )|(?P<no>))(?:your|the) first (?:visit|time)(?: here)?)"
     ).fullmatch(text)
     if found:
         name = found["name"] or scene.section.name
@@ -194,13 +189,12 @@ def _box(text: str, scene: Scene, _link: Link | None) -> Test | None:
     ).fullmatch(text):
         return Test("ticks > 0").unless(bool(found["no"]) == bool(found["ticked"]))
     if found := words(
-        r"there (?:is|was)(?: already)? (?:an?|(?P<no>no|not a)) (?:tick|mark)"
-        rf"(?: already)? in {_BOX}(?: already)?"
+        rf"there (?:is|was)(?: already)? (?:an?|(?P<no>no|not a)) (?:tick|mark)(?: already)? in {_BOX}(?: already)?"
     ).fullmatch(text):
         return Test("ticks > 0").unless(bool(found["no"]))
     if found := words(
-        rf"(?P<count>.{{1,30}}?)(?: of)?(?: the| these)?(?: @n)? box(?:es)?(?: above)? "
-        rf"(?:is|are|has been|have been) (?:(?P<ticked>{_TICKED})|{_EMPTY})"
+        rf"(?P<count>.{{1,30}}?)(?: of)?(?: the| these)?(?: @n)? box(?:es)?(?: above)? (?:is|are|has been"
+        rf"|have been) (?:(?P<ticked>{_TICKED})|{_EMPTY})"
     ).fullmatch(text):
         count = found["count"].lower()
         if count in ("all", "both", "every", "the"):
@@ -220,14 +214,13 @@ def _threshold(text: str, scene: Scene, _link: Link | None) -> Test | None:
     words, scores = scene.book.words, scene.book.scores
     if words(
         r"you(?: are|'re)? (?:still )?(?:alive|living|breathing|standing)(?: after .*)?"
-        r"|you@now (?:survive|survived|live|have survived)(?: (?:this|that|the|these)"
-        r"(?: \w+){0,2})?|you still be (?:alive|breathing|standing)"
+        r"|you@now (?:survive|survived|live|have survived)(?: (?:this|that|the|these)(?: \w+){0,2})?"
+        r"|you still be (?:alive|breathing|standing)"
     ).fullmatch(text):
         return Test(kind="alive")
     if paying := words(
-        r"you(?: can(?P<no>not|'t)?(?: afford to| afford)?(?: pay)?"
-        r"| are (?P<unable>un)?able to pay)(?<!can)(?<!cannot)"
-        r"(?: (?:it|him|her|them|this|that|the \w+))?"
+        r"you(?: can(?P<no>not|'t)?(?: afford to| afford)?(?: pay)?| are (?P<unable>un)?able to pay)(?<!can)"
+        r"(?<!cannot)(?: (?:it|him|her|them|this|that|the \w+))?"
     ).fullmatch(text):
         if scene.price:
             return Test(f"{scores.use(scene.price[0])} >= {scene.price[1]}").unless(
@@ -237,8 +230,8 @@ def _threshold(text: str, scene: Scene, _link: Link | None) -> Test | None:
     if "§" not in text:
         return None
     found = words(
-        r"(?:your (?:current |present )?|at )§(?P<score>\w+)(?: (?:is|are|stands at))?"
-        r"(?: now| currently| still)? (?P<bounds>.+)"
+        r"(?:your (?:current |present )?|at )§(?P<score>\w+)(?: (?:is|are|stands at))?(?: now| currently"
+        r"| still)? (?P<bounds>.+)"
         r"|you have an? (?:current )?§(?P<other>\w+) of (?P<its>.+)"
     ).fullmatch(text)
     if found:
@@ -249,8 +242,7 @@ def _threshold(text: str, scene: Scene, _link: Link | None) -> Test | None:
         scores.named_in(text)
         return Test(limits.source)
     if found := words(
-        r"you can(?P<no>not|'t)? (?:afford to pay|afford|pay)(?: him| her| them| the)? "
-        r"(?P<count>@n) §(?P<score>\w+)"
+        r"you can(?P<no>not|'t)? (?:afford to pay|afford|pay)(?: him| her| them| the)? (?P<count>@n) §(?P<score>\w+)"
     ).fullmatch(text):
         return Test(f"{scores.use(found['score'])} >= {number(found['count'])}").unless(bool(found["no"]))
     return None
@@ -260,8 +252,8 @@ def question_test(question: str, scene: Scene) -> Test:
     """ "Do you have the rope?" is read as "you have the rope"."""
     words = scene.book.words
     asked = words(
-        r"(?:.*[,:;] |(?:and|but|now|so),? )?(?P<verb>\w+) (?P<subject>you|there"
-        r"|your \w+(?: score)?|(?:this|the) box(?: above)?)\b(?P<rest>[^?]*)\?"
+        r"(?:.*[,:;] |(?:and|but|now|so),? )?(?P<verb>\w+) (?P<subject>you|there|your \w+(?: score)?"
+        r"|(?:this|the) box(?: above)?)\b(?P<rest>[^?]*)\?"
     ).match(question)
     if not asked:
         return NOT_UNDERSTOOD
