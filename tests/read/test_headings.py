@@ -60,16 +60,33 @@ def test_markdown_typed_without_blank_lines_gives_the_same_book(read, style):
     assert shape(read(text, "book.md")) == shape(read(as_text(BOOK)))
 
 
+def test_sections_that_were_pasted_twice_are_not_taken_for_pages(read):
+    book = read(as_text([*BOOK[:20], *BOOK[8:12], *BOOK[20:]]))
+    assert len(book.sections) == len(BOOK) + 4
+
+
 def test_sections_may_stand_in_any_order(read):
     shuffled = [BOOK[0], *random.Random(1).sample(BOOK[1:], len(BOOK) - 1)]
     assert shape(read(as_text(shuffled))) == shape(read(as_text(BOOK)))
 
 
-@pytest.mark.parametrize("width", [24, 31, 47, 60])
-@pytest.mark.parametrize("foot", ["\n{}\n\f", "\f{}\n\n", "\n{}\n\n", "\n- {} -\n\n", "\nPage {}\n\f"])
-def test_page_numbers_and_wrapped_targets_are_not_headings(read, width, foot):
+@pytest.mark.parametrize("width", [24, 31, 47])
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "\n{}\n\f",
+        "\f{}\n\n",
+        "\n{}\n\n",
+        "\n- {} -\n\n",
+        "\nPage {}\n\f",
+        "\n{}\n\fTHE SALT ROAD\n\n",
+        "\fSalt     {}\n\n",
+        "\nSalt\n{}\n\n",
+    ],
+)
+def test_page_numbers_running_heads_and_wrapped_targets_change_nothing(read, width, foot):
     lines = as_text(BOOK, width).split("\n")
-    pages = ["\n".join(lines[at : at + 61]) + "\n" for at in range(0, len(lines), 61)]
+    pages = ["\n".join(lines[at : at + 37]) + "\n" for at in range(0, len(lines), 37)]
     text = "".join(page + foot.format(number) for number, page in enumerate(pages, start=1))
     assert shape(read(text)) == shape(read(as_text(BOOK)))
 

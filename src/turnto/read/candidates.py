@@ -2,13 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from turnto.manuscript.text import Paragraph
 from turnto.read.damage import as_number
-from turnto.read.document import Heading, Line, Part, paragraph_of
+from turnto.read.document import Heading, Line, Part
+from turnto.read.folios import Written
 from turnto.read.language import Phrases, plain
 from turnto.read.names import HEADING_ID
 from turnto.read.wording import awaits_number
@@ -20,8 +20,6 @@ _CLOSING = re.compile(r"(?:\[ ?\]|[^\w\"'“”‘’«»„`$£€+|,;/%°…(\
 _ORNAMENT = re.compile(r"\[ ?\]|[^\w.:()\[\]#§–—-]|_")
 _SENTENCE_CLOSE = tuple(".!?…\"'”’»)]*`0123456789")
 _LONGEST_TITLE = 50
-
-Written = Sequence[tuple[int, Paragraph]]  # The parts that hold words, by index.
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,22 +52,15 @@ class Candidate:
         return (self.weight + 0.3 * self.stands_out) * (0.15 if self.is_listed else 1)
 
 
-def find_candidates(
-    parts: Sequence[Part], phrases: Phrases, holders: Sequence[int]
-) -> tuple[list[Candidate], set[int]]:
-    """Those that are not plainly page numbers, and the indexes of those that are.
+def find_candidates(parts: Sequence[Part], written: Written, phrases: Phrases) -> list[Candidate]:
+    return [found for index, words in written if (found := _candidate(index, parts[index], words, phrases))]
 
-    `holders` has the indexes of the parts that hold links.
-    """
-    written = [
-        (index, words) for index, part in enumerate(parts) if (words := paragraph_of(part)) and words.text
-    ]
-    candidates = [
-        found for index, words in written if (found := _candidate(index, parts[index], words, phrases))
-    ]
-    folios = _page_numbers(candidates, written)
-    written = [(index, words) for index, words in written if index not in folios]
-    return _with_lists_marked(list(_weighed(candidates, written, phrases)), holders), folios
+
+def weighed(
+    candidates: Sequence[Candidate], written: Written, holders: Sequence[int], phrases: Phrases
+) -> list[Candidate]:
+    """Those still among `written`, judged by what stands around them. `holders` are the parts with links."""
+    return _with_lists_marked(list(_by_neighbours(candidates, written, phrases)), holders)
 
 
 def _candidate(index: int, part: Part, paragraph: Paragraph, phrases: Phrases) -> Candidate | None:
@@ -139,28 +130,9 @@ def _end_of(pattern: re.Pattern[str], text: str, start: int) -> int:
     return found.end() if found else start
 
 
-def _page_numbers(candidates: Sequence[Candidate], written: Written) -> set[int]:
-    """Numbers at the foot, or else the head, of their pages that keep step with the pages."""
-    pages: dict[int, list[int]] = defaultdict(list)
-    for index, paragraph in written:
-        if paragraph.place.page:
-            pages[paragraph.place.page].append(index)
-    alone = {found.index: found for found in candidates if found.body_from is None and not found.is_marked}
-    uses = Counter(found.number for found in candidates)
-    for edge in (-1, 0):
-        in_step = defaultdict(list)
-        for page, indexes in pages.items():
-            if found := alone.get(indexes[edge]):
-                in_step[found.number - page].append(found)
-        best = max(in_step.values(), key=len, default=[])
-        # A book with one section to a page also has numbers in step at the head, but no others like them.
-        are_needed = edge == 0 and 2 * sum(uses[found.number] > 1 for found in best) <= len(best)
-        if len(best) >= max(2, len(pages) / 3) and not are_needed:
-            return {found.index for found in best}
-    return set()
-
-
-def _weighed(candidates: Sequence[Candidate], written: Written, phrases: Phrases) -> Iterator[Candidate]:
+def _by_neighbours(
+    candidates: Sequence[Candidate], written: Written, phrases: Phrases
+) -> Iterator[Candidate]:
     """A link's number that wrapped on to a line of its own is left out."""
     position = {index: at for at, (index, _) in enumerate(written)}
     alone = {found.index for found in candidates if found.body_from is None}

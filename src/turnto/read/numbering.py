@@ -1,19 +1,23 @@
 """Choose, from everything that looks like a section's number, those that best fit the whole book."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
-from turnto.read.candidates import Candidate, find_candidates
-from turnto.read.document import Part, paragraph_of
+from turnto.read.candidates import Candidate, find_candidates, weighed
+from turnto.read.document import Heading, Part, paragraph_of
+from turnto.read.folios import furniture_by_spacing, furniture_on_pages
 from turnto.read.language import Phrases, plain
+
+_SHORTEST_PAGE = 4  # Parts.
 
 
 @dataclass(frozen=True, slots=True)
 class Numbering:
     headings: Sequence[Candidate]
-    page_numbers: Set[int]  # Indexes of parts.
+    furniture: Set[int]  # The indexes of page numbers and running heads.
 
 
 def find_numbering(
@@ -24,25 +28,64 @@ def find_numbering(
     The style whose numbers best answer the links gives a rising chain. To that are added strays in the same
     style, and headings in other styles that fill its gaps.
     """
-    candidates, folios = find_candidates(parts, phrases, holders)
+    written = [
+        (index, words) for index, part in enumerate(parts) if (words := paragraph_of(part)) and words.text
+    ]
+    found = find_candidates(parts, written, phrases)
+    alone = {each.index: each.number for each in found if each.body_from is None and not each.is_marked}
+    unmarked = [(index, words) for index, words in written if not isinstance(parts[index], Heading)]
+    furniture = furniture_on_pages(
+        unmarked, alone, Counter(each.number for each in found), set(holders), phrases
+    )
+
+    def chosen() -> tuple[list[Candidate], list[Candidate]]:
+        candidates = weighed(found, [line for line in written if line[0] not in furniture], holders, phrases)
+        return _choose(candidates, parts, phrases, linked)
+
+    headings, spare = chosen()
+    if alone.keys().isdisjoint(furniture) and (likely := _counting_up(spare, len(parts))):
+        furniture |= furniture_by_spacing(unmarked, alone, likely, set(holders), phrases)
+        headings, _ = chosen()
+    return Numbering(headings, furniture)
+
+
+def _choose(
+    candidates: Sequence[Candidate], parts: Sequence[Part], phrases: Phrases, linked: Set[str]
+) -> tuple[list[Candidate], list[Candidate]]:
+    """The headings, and the other candidates that are not in the chain."""
     styles = defaultdict(list)
     for found in candidates:
         if not found.damaged:
             styles[found.style].append(found)
     if not styles:
-        return Numbering((), folios)
+        return [], []
     usual = max(styles.values(), key=lambda alike: _fit(alike, linked))
     chain = rising(usual)
+    chained = {found.index for found in chain}
+    spare = [found for found in candidates if found.index not in chained]
     end = _appendix_after(chain[-1].index, parts, phrases)
-    strays, more_folios = _strays([found for found in usual if found.index < end], chain, linked)
+    within = [found for found in spare if found.index < end]
+    strays = _strays(
+        [found for found in within if found.style == chain[0].style and not found.damaged], chain, linked
+    )
     taken = {heading.number for heading in (*chain, *strays)}
-    others = [
-        found
-        for found in candidates
-        if found.number not in taken and found.index not in more_folios and found.index < end
+    fillers = list(_gap_fillers(chain, [found for found in within if found.number not in taken], linked))
+    numbers = {found.number for found in chain}
+    return sorted((*chain, *strays, *fillers), key=lambda found: found.index), [
+        found for found in spare if found.number in numbers or str(found.number) not in linked
     ]
-    headings = sorted((*chain, *strays, *_gap_fillers(chain, others, linked)), key=lambda found: found.index)
-    return Numbering(headings, folios | more_folios)
+
+
+def _counting_up(spare: Sequence[Candidate], parts: int) -> list[int]:
+    """The indexes of numbers that are not needed as headings and look like those of pages."""
+    styles = defaultdict(list)
+    for found in spare:
+        if found.body_from is None and not found.is_marked and not found.damaged:
+            styles[found.style].append(found)
+    run = max(map(rising, styles.values()), key=len, default=[])
+    steps = [right.index - left.index for left, right in pairwise(run) if right.number == left.number + 1]
+    is_pages = len(run) > 2 and 2 * len(steps) >= len(run) and median(steps) >= _SHORTEST_PAGE
+    return [found.index for found in run] if is_pages and 3 * (run[-1].index - run[0].index) > parts else []
 
 
 def _fit(alike: Sequence[Candidate], linked: Set[str]) -> float:
@@ -88,26 +131,17 @@ def rising(candidates: Sequence[Candidate]) -> list[Candidate]:
     return chain[::-1]
 
 
-def _strays(
-    usual: Sequence[Candidate], chain: Sequence[Candidate], linked: Set[str]
-) -> tuple[list[Candidate], set[int]]:
-    """Of those in the usual style but out of order: the true headings, and the page numbers' indexes."""
-    chosen = {heading.index for heading in chain}
-    taken = {heading.number for heading in chain}
-    rest = [found for found in usual if found.index not in chosen]
+def _strays(rest: Sequence[Candidate], chain: Sequence[Candidate], linked: Set[str]) -> list[Candidate]:
+    """Of those in the usual style but out of order, the true headings."""
     if chain[0].is_marked:
-        return rest, set()
-    # Numbers used again that count up by themselves are pages, or a list.
-    doubles = pairwise(found for found in rest if found.number in taken)
+        return list(rest)
+    taken = {heading.number for heading in chain}
+    # Numbers used again that count up by themselves are a list, or the pages of a very short text.
+    doubles = pairwise(
+        found for found in rest if found.number in taken and (found.runs_in or found.number < 4)
+    )
     counting = {found.index for pair in doubles if pair[1].number == pair[0].number + 1 for found in pair}
-    run = rising(rest)
-    are_pages = chain[0].body_from is None and 2 < len(run) < 2 * len(counting)
-    folios = {
-        found.index
-        for found in run
-        if are_pages and (found.number in taken or str(found.number) not in linked)
-    }
-    rest = [found for found in rest if found.index not in counting and found.index not in folios]
+    rest = [found for found in rest if found.index not in counting]
     wanted = [found for found in rest if found.number not in taken and str(found.number) in linked]
     first = min(found.index for found in (*chain, *wanted))
     highest = max(found.number for found in (*chain, *wanted))
@@ -116,7 +150,7 @@ def _strays(
     for found in sorted(rest, key=lambda found: -found.worth):
         is_sound = found.weight > 0.9 and (found.stands_out or not must_stand_out)
         if found.number in taken:
-            is_heading = is_sound and found.index > first and not are_pages
+            is_heading = is_sound and found.index > first
         else:
             is_inside = found.index > first or (found.number == highest + 1 and not found.is_listed)
             is_heading = str(found.number) in linked or (
@@ -125,7 +159,7 @@ def _strays(
         if is_heading:
             strays.append(found)
             taken.add(found.number)
-    return strays, folios
+    return strays
 
 
 def _gap_fillers(

@@ -74,7 +74,7 @@ class _Dealer:
 
     def deal(self) -> Outline:
         for index, part in enumerate(self.parts):
-            if index in self.starts.page_numbers:
+            if index in self.starts.furniture:
                 continue
             if index in self.starts.indexes:
                 self._start(index, part)

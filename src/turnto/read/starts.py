@@ -28,7 +28,7 @@ class Starts:
 
     indexes: Set[int] = frozenset()
     numbers: Mapping[int, Candidate] = field(default_factory=dict)
-    page_numbers: Set[int] = frozenset()
+    furniture: Set[int] = frozenset()
 
 
 def find_starts(parts: Sequence[Part], phrases: Phrases) -> Starts:
@@ -48,7 +48,7 @@ def find_starts(parts: Sequence[Part], phrases: Phrases) -> Starts:
     else:
         numbers = {index: found for index, found in numbers.items() if found.is_marked}
         indexes = _named(parts, named, wanted, phrases) | numbers.keys()
-    return Starts(indexes, numbers, numbering.page_numbers)
+    return Starts(indexes, numbers, numbering.furniture)
 
 
 def usual_level(parts: Sequence[Part], indexes: Set[int]) -> int | None:

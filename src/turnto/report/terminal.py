@@ -25,6 +25,21 @@ def harmless(text: str) -> str:
     return _CONTROLS.sub(" ", text)
 
 
+def wrapped(text: str, width: int, indent: str = "") -> list[str]:
+    return [
+        line
+        for paragraph in text.split("\n")
+        for line in textwrap.wrap(
+            harmless(paragraph),
+            width,
+            initial_indent=indent,
+            subsequent_indent=indent * 2,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    ]
+
+
 def report_text(report: Report, book: str, width: int = 80) -> str:
     """`book` is what the author typed to name it. The text holds colours, which click strips for a pipe."""
     return "\n\n".join("\n".join(lines) for lines in _Writer(report, book, width).passages())
@@ -64,7 +79,7 @@ class _Writer:
         if len(finding.route) > 1:
             lines += self._wrapped(f"Route: {_route(finding.route)}", indent="  ")
         if finding.replay:
-            lines.append(harmless(f"  Replay: {_replay(self.book, finding.replay)}"))
+            lines.append(harmless(f"  Replay: {replay_command(self.book, finding.replay)}"))
         answers = [suggestion for suggestion in finding.suggestions if suggestion.key != "accept"]
         for suggestion in (answers or finding.suggestions)[:_MOST_ANSWERS]:
             lines.append(self._answer(suggestion))
@@ -126,18 +141,7 @@ class _Writer:
         return lines + [line for sentence in sentences for line in self._wrapped(sentence)]
 
     def _wrapped(self, text: str, indent: str = "") -> list[str]:
-        return [
-            line
-            for paragraph in text.split("\n")
-            for line in textwrap.wrap(
-                harmless(paragraph),
-                self.width,
-                initial_indent=indent,
-                subsequent_indent=indent * 2,
-                break_long_words=False,
-                break_on_hyphens=False,
-            )
-        ]
+        return wrapped(text, self.width, indent)
 
 
 def _why_unproved(report: Report) -> str:
@@ -156,7 +160,7 @@ def _route(route: Sequence[str]) -> str:
     return " > ".join(route)
 
 
-def _replay(book: str, replay: Replay) -> str:
+def replay_command(book: str, replay: Replay) -> str:
     words = ["turnto", "play", book]
     if replay.build:
         words += ["--build", replay.build]
