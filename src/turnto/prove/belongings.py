@@ -1,11 +1,10 @@
-"""Things and keywords that are tested and never given, given and never tested, or used in one section only."""
+"""Things and keywords that are never given, never tested, or used in one section only."""
 
 from collections.abc import Container, Iterator
 from difflib import get_close_matches
 
 from turnto.compile.compiled import Compiled, Use
-from turnto.findings.finding import Finding, Suggestion
-from turnto.findings.phrasing import called
+from turnto.findings.finding import Finding, Severity, Suggestion
 from turnto.program.program import Program, Unread
 from turnto.prove.wording import acceptable, capitalised, named, sections_listed
 
@@ -13,6 +12,9 @@ from turnto.prove.wording import acceptable, capitalised, named, sections_listed
 class Belongings:
     def __init__(self, program: Program, compiled: Compiled, series: bool) -> None:
         self._program, self._series = program, series
+        self._unread = " ".join(
+            each.message for each in compiled.findings if each.code == "unread"
+        ).casefold()
         self.given: dict[str, list[Use]] = {}
         self.tested: dict[str, list[Use]] = {}
         self.lost: dict[str, list[Use]] = {}
@@ -39,28 +41,37 @@ class Belongings:
         for name in self.never_given:
             if uses := [use for use in self.tested[name] if use.section in read]:
                 yield self._never_given(name, uses)
+        meant = {self._nearest(name) for name in self.never_given}
         for name, uses in self.given.items():
-            variable, first = self._program.variables[name], uses[0]
-            if first.section not in read or self._series:
-                continue
-            where = {
-                use.section for kind in (self.given, self.tested, self.lost) for use in kind.get(name, ())
-            }
-            if name not in self.tested and variable.role == "keyword":
-                message = f"{capitalised(named(variable))} is given in {_where(uses)}, but nothing tests it. "
-                message += "Test it somewhere, or spare the reader from noting it."
-                yield acceptable(Finding("never-tested", "note", first.section, message, first.place))
-            elif variable.role == "keyword" and first.section and len(where) == 1 and name not in self.lost:
-                message = (
-                    f"{capitalised(named(variable))} is given and tested only in {called(first.section)}. "
-                )
-                message += "A tickbox there would do the same, with one keyword fewer for the reader to look through."
-                yield acceptable(Finding("could-be-tickbox", "note", first.section, message, first.place))
-            elif name not in self.tested and variable.role == "thing" and first.section is not None:
-                message = (
-                    f"{capitalised(named(variable))} can be gained in {_where(uses)}, but nothing tests it."
-                )
-                yield acceptable(Finding("never-tested", "note", first.section, message, first.place))
+            if uses[0].section in read and uses[0].section and not self._series and name not in meant:
+                yield from map(acceptable, self._little_used(name, uses))
+
+    def _little_used(self, name: str, uses: list[Use]) -> Iterator[Finding]:
+        variable, section, place = self._program.variables[name], uses[0].section, uses[0].place
+        subject, is_keyword = capitalised(named(variable)), variable.role == "keyword"
+        if name not in self.tested:
+            # A sentence that was not understood may test it, and a thing goes by many names.
+            if not (variable.label.casefold() in self._unread if is_keyword else self._unread):
+                message = f"{subject} is given in {_where(uses)}, but nothing tests it."
+                message += " Test it somewhere, or spare the reader from noting it." * is_keyword
+                yield Finding("never-tested", "note", section, message, place)
+        elif (
+            is_keyword
+            and name not in self.lost
+            and {use.section for use in (*uses, *self.tested[name])} == {section}
+        ):
+            message = f"{subject} is given and tested only in {_where(uses)}. A tickbox there would do "
+            message += "the same, with one keyword fewer for the reader to look through."
+            yield Finding("could-be-tickbox", "note", section, message, place)
+
+    def _nearest(self, name: str) -> str | None:
+        variables, build = self._program.variables, self._program.build
+        labels = {
+            variables[other].label.casefold(): other
+            for other in (*self.given, *(build.skills if build else ()))
+        }
+        near = get_close_matches(variables[name].label.casefold(), labels, 1, cutoff=0.7)
+        return labels[near[0]] if near else None
 
     def _never_given(self, name: str, uses: list[Use]) -> Finding:
         variables, first = self._program.variables, uses[0]
@@ -68,22 +79,18 @@ class Belongings:
         message = (
             f"{capitalised(named(variables[name]))} is tested in {_where(uses)}, but no section gives it"
         )
-        had = [*self.given, *(self._program.build.skills if self._program.build else ())]
-        labels = {variables[other].label.casefold(): other for other in had}
-        near = get_close_matches(label.casefold(), labels, 1, cutoff=0.7)
         suggestions = []
         if self._series:
             message += ". It was taken to come from another book, so its tests may go either way."
         else:
             message += ", so no reader can ever have it."
-        if near:
-            other = labels[near[0]]
+        if other := self._nearest(name):
             message += f" Did you mean {named(variables[other])}"
             message += f", from {_where(self.given[other])}?" if other in self.given else "?"
             suggestions.append(Suggestion("They are the same", variables[other].label, label, "same"))
         if not self._series:
             suggestions.append(Suggestion("It comes from another book", "series", "true"))
-        severity = "note" if self._series else "warning"
+        severity: Severity = "note" if self._series else "warning"
         return acceptable(
             Finding(
                 "never-given", severity, first.section, message, first.place, suggestions=tuple(suggestions)

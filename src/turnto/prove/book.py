@@ -1,8 +1,7 @@
 """Prove what can be proved about a book in the time given."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from turnto.compile.compiled import Compiled
 from turnto.findings.finding import Finding
@@ -12,19 +11,22 @@ from turnto.play.characters import Character
 from turnto.program.goal import Goal
 from turnto.prove.belongings import Belongings
 from turnto.prove.builds import Doomed, causes_of, counted_builds, walkthrough, with_mandatory
+from turnto.prove.case import Case
 from turnto.prove.cast import Cast
+from turnto.prove.choices import DeadChoices
 from turnto.prove.clock import Clock, Progress
-from turnto.prove.faults import Faults
 from turnto.prove.inquiry import Effort, Inquiry
+from turnto.prove.losers import losers
 from turnto.prove.model import WIN
 from turnto.prove.no_return import points_of_no_return
 from turnto.prove.notes import repeatable_rewards, uncovered_cases
 from turnto.prove.proofs import Builds, Proofs
 from turnto.prove.questions import Questions
+from turnto.prove.stops import stops
 from turnto.prove.summary import summed_up
+from turnto.prove.traps import traps
 from turnto.prove.winning import Winning
-
-Found = TypeVar("Found")
+from turnto.prove.wording import Locals
 
 
 def prove_book(
@@ -45,23 +47,25 @@ def prove_book(
     found = [*findings, *belongings.findings(questions.linked)]
     builds = winning = None
     if inquiry := _prepared(manuscript, compiled, goal, clock, effort):
-        faults = Faults(inquiry, questions, manuscript, graph, compiled, belongings, findings)
+        locals_ = Locals(compiled.program)
+        case = Case(manuscript, graph, compiled, belongings, questions, inquiry, locals_, found)
+        dead = DeadChoices(case)
         with clock.part("Trying each section and choice", 0.55, share=0.6):
             questions.settle(inquiry)
-        with clock.part("Giving reasons", 0.6, share=0.4):
-            _gather(found, faults.witnessed())
-            faults.explain()
-        found += faults.dead_choices()
+        with clock.part("Giving reasons", 0.6, share=0.5):
+            case.add(stops(case))
+            dead.find_reasons()
         if has_goal(graph, goal):
             winning = Winning(inquiry)
             builds, doomed = _builds(winning, compiled, None, 0.8, share=0.6)
-            found += faults.losers(winning, doomed)
+            case.add(losers(case, winning, doomed))
         with clock.part("Looking for traps", 0.88, share=0.7):
-            _gather(found, faults.traps())
+            case.add(traps(case))
+        case.add(dead.findings())
         with clock.part("Looking for points of no return", 0.95, share=0.6):
-            _gather(found, uncovered_cases(inquiry, compiled))
-            _gather(found, repeatable_rewards(inquiry, manuscript))
-            _gather(found, points_of_no_return(winning) if winning else ())
+            case.add(uncovered_cases(case))
+            case.add(repeatable_rewards(case))
+            case.add(points_of_no_return(winning) if winning else ())
         if winning and builds:
             builds = _mandatory(winning, builds)
     return summed_up(found, questions, inquiry, winning, builds, clock.ran_out)
@@ -114,7 +118,8 @@ def _builds(
     doomed: list[Doomed] = []
     with clock.part("Finding why the others cannot", until, share):
         builds = replace(builds, walkthrough=walkthrough(winning, character))
-        _gather(doomed, causes_of(winning, compiled))
+        for each in causes_of(winning, compiled):
+            doomed.append(each)
     return replace(builds, causes=tuple(each.cause for each in doomed)), doomed
 
 
@@ -126,9 +131,3 @@ def _mandatory(winning: Winning, builds: Builds) -> Builds:
 
 def has_goal(graph: Graph, goal: Goal) -> bool:
     return bool(goal.sections) or any("win" in kinds for kinds in graph.endings.values())
-
-
-def _gather(into: list[Found], source: Iterable[Found]) -> None:
-    """One at a time, so that running out of time loses none that was found."""
-    for each in source:
-        into.append(each)

@@ -83,7 +83,7 @@ def causes_of(winning: Winning, compiled: Compiled) -> Iterator[Doomed]:
     picks = cast.characters[0] is not None and not cast.characters[0].number
     found = fewest(list(islice(descriptions(cast, losers & cast.builds), 4 * MOST_CAUSES))) if picks else []
     for description in found[:MOST_CAUSES]:
-        section, route = _stop(winning, description.fits, (*description.has, *description.lacks))
+        section, route = _stop(winning, description.fits, description.lacks or cast.skills)
         # As the author lists them where it matters.
         tested = [use.name for use in compiled.uses if use.section == section and use.how == "tested"]
         order = list(dict.fromkeys([*tested, *cast.skills]))
@@ -141,9 +141,9 @@ def _stop(winning: Winning, losers: int, skills: tuple[str, ...]) -> tuple[str |
     section = winning.stopped_at(winner, lacking)
     entries = inquiry.model.marked.get(Mark("enter", section), ())
     found = Hunt(inquiry.narrow, inquiry.narrow.before(entries), inquiry.effort.work[0]).find(losers)
-    return section, inquiry.route(inquiry.narrow.through(entries, found)) if isinstance(
-        found, Visit
-    ) else None
+    if not isinstance(found, Visit):
+        return section, None
+    return section, inquiry.route(inquiry.narrow.through(entries, found))
 
 
 def walkthrough(winning: Winning, character: Character | None) -> Walkthrough | None:

@@ -16,19 +16,25 @@ class Description:
 
 
 def descriptions(cast: Cast, losers: int) -> Iterator[Description]:
-    """Between them they fit every losing build, and none fits any other. The widest comes first."""
+    """Between them they fit every losing build, and none fits any other."""
     left = losers
     while left:
         character = cast.characters[first_of(left)]
         assert character
         traits = [(skill, skill in character.skills) for skill in cast.skills]
         found = [_widened(cast, traits, losers, left, drop_first) for drop_first in (True, False)]
-        best = max(found, key=lambda kept: ((_fitting(cast, kept) & left).bit_count(), -len(kept)))
+        # What a character lacks is more often the real cause than what they have, so it may take a word more.
+        best = max(
+            found,
+            key=lambda kept: (
+                (_fitting(cast, kept) & left).bit_count(),
+                -len(kept) - 1.5 * any(has for _, has in kept),
+            ),
+        )
         fits = _fitting(cast, best)
         left &= ~fits
-        yield Description(
-            *(tuple(skill for skill, has in best if has == side) for side in (True, False)), fits
-        )
+        has, lacks = (tuple(skill for skill, held in best if held == side) for side in (True, False))
+        yield Description(has, lacks, fits)
 
 
 def fewest(found: Sequence[Description]) -> list[Description]:

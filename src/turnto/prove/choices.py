@@ -1,135 +1,99 @@
-"""Say why nobody can take a choice."""
+"""Report the choices that nobody can take, and the sections that rules cut off."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from turnto.findings.finding import Finding
-from turnto.findings.phrasing import called, listed
+from turnto.findings.phrasing import called
 from turnto.links.reach import reached_from
-from turnto.program.expression import FALSE, TRUE, Expr, Not, Var, names_in
-from turnto.program.program import Choice, Option, Program
-from turnto.prove.belongings import Belongings
-from turnto.prove.inquiry import Inquiry
-from turnto.prove.model import Mark, choice_of
-from turnto.prove.wording import (
-    BELONGINGS,
-    Locals,
-    acceptable,
-    capitalised,
-    comparison,
-    named,
-    sections_listed,
-    split,
-)
+from turnto.program.expression import names_in
+from turnto.prove.case import Case
+from turnto.prove.inquiry import UNASKED
+from turnto.prove.model import Mark
+from turnto.prove.questions import Offered
+from turnto.prove.reasons import Reasons
+from turnto.prove.wording import acceptable, quoted, sections_listed
 
 
-@dataclass(frozen=True, slots=True)
-class Offered:
-    option: Option
-    section: str | None
-    beside: tuple[Mark, ...]  # Every option of the same choice.
+class DeadChoices:
+    def __init__(self, case: Case) -> None:
+        self._case, self._questions = case, case.questions
+        self._reasons: dict[Mark, str] = {}
 
+    def find_reasons(self) -> None:
+        """This takes time. A finding stands without its reason, if there is none left."""
+        reasons = Reasons(self._case)
+        for mark, offered in self._own_mistakes().items():
+            self._reasons[mark] = reasons.reason(offered)
 
-def offered_in(program: Program) -> dict[Mark, Offered]:
-    offered: dict[Mark, Offered] = {}
-    for block in program.blocks:
-        if isinstance(block.end, Choice):
-            marks = tuple(choice_of(option, block.section) for option in block.end.options)
-            for mark, option in zip(marks, block.end.options, strict=True):
-                offered.setdefault(mark, Offered(option, block.section, marks))
-    return offered
+    def findings(self) -> Iterator[Finding]:
+        for mark, offered in self._own_mistakes().items():
+            option, section = offered.option, offered.section
+            message = f"In section {called(section or '')} you wrote {quoted(option.quote or option.name)}, "
+            message += f"but no reader can ever take that choice. {self._reasons.get(mark, '')}".rstrip()
+            finding = Finding(
+                "dead-choice", "warning", section, message, option.place, option.link, quote=option.quote
+            )
+            yield acceptable(finding)
+        yield from self._cut_off()
 
+    def _is_put(self, offered: Offered) -> bool:
+        """Some reader is put the choice that this is one option of."""
+        return any(self._questions.answers.get(each, UNASKED).possible for each in offered.beside)
 
-def dead_choice(offered: Offered, reason: str = "") -> Finding:
-    option, section = offered.option, offered.section
-    words = option.quote or option.name
-    message = (
-        f'In section {called(section or "")} you wrote "{words}", but no reader can ever take that choice.'
-    )
-    message += f" {reason}" if reason else ""
-    return acceptable(
-        Finding("dead-choice", "warning", section, message, option.place, option.link, quote=option.quote)
-    )
+    def _dead(self) -> dict[Mark, Offered]:
+        return {
+            mark: offered
+            for mark, offered in self._questions.offered.items()
+            if self._questions.answers[mark].verdict == "no"
+            and not self._questions.is_dead(offered.section)
+            and (offered.option.link is not None or self._is_put(offered))
+        }
 
-
-class Reasons:
-    def __init__(
-        self, inquiry: Inquiry, belongings: Belongings, onward: dict[str, list[str]], locals_: Locals
-    ) -> None:
-        self._inquiry, self._belongings, self._onward, self._locals = inquiry, belongings, onward, locals_
-        self._program = inquiry.program
-
-    def reason(self, offered: Offered) -> str:
-        inquiry = self._inquiry
-        marks = (*offered.beside, Mark("stuck", offered.section))
-        nodes = {edge.source for each in marks for edge in inquiry.model.marked.get(each, ())}
-        if inquiry.never(nodes, TRUE):
-            return "Every reader has left the section, or finished the game, before coming to it."
-        test = self._locals.written_out(offered.option.open)
-        if test == FALSE:
-            return "Its condition can never hold."
-        parts = [part for part in split(test, "and") if names_in(part) <= inquiry.model.variables.keys()]
-        for part in parts:
-            if inquiry.never(nodes, part) and (why := self._why_never(part, offered.section)):
-                return why
-        wanted = [words for part in parts if (words := self._wanted(part))]
-        if len(wanted) == len(parts) > 1:
-            return f"No reader gets here {listed(wanted)} at the same time."
-        return "Its condition never holds when a reader gets here."
-
-    def _why_never(self, test: Expr, section: str | None) -> str | None:
-        variables = self._program.variables
-        either = list(split(test, "or"))
-        if len(either) > 1:
-            reasons = [self._why_never(part, section) for part in either]
-            return " ".join(filter(None, reasons)) if all(reasons) and len(reasons) < 4 else None
-        match test:
-            case Var(name) if variables[name].role in BELONGINGS:
-                return self._never_held(name, section)
-            case Not(Var(name)) if variables[name].role in BELONGINGS:
-                return f"Every reader who gets here has {named(variables[name])}."
-            case Var(name) if variables[name].role == "visited":
-                return f"No reader who gets here has been to {called(variables[name].label)}."
-            case Not(Var(name)) if variables[name].role == "visited":
-                return f"Every reader who gets here has already been to {called(variables[name].label)}."
-        wanted = self._wanted(test)
-        return f"No reader gets here {wanted}." if wanted else None
-
-    def _never_held(self, name: str, section: str | None) -> str:
-        variable = self._program.variables[name]
-        sources = list(dict.fromkeys(use.section for use in self._belongings.given.get(name, ())))
-        if not sources:
-            return f"No character who gets here has {named(variable)}."
-        plural = (
-            variable.role == "thing" and variable.label.endswith("s") and not variable.label.endswith("ss")
+    def _own_mistakes(self) -> dict[Mark, Offered]:
+        """Without those that follow from a fault in the section's rules, or from something never given."""
+        case, questions, faults = (
+            self._case,
+            self._questions,
+            ("assertion", "rule-error", "trap", "table-gap"),
         )
-        verb = f"{'are' if plural else 'is'} {'found' if variable.role == 'thing' else 'given'}"
-        found = f"{capitalised(named(variable))} {verb} only in {sections_listed(sources)}"
-        it, here = "them" if plural else "it", called(section or "")
-        if None not in sources and section not in reached_from(filter(None, sources), self._onward):
-            return f"{found}, {_none_of(sources)} back to {here}."
-        marked, wide = self._inquiry.model.marked, self._inquiry.wide
-        if not any(source is None or wide.live(marked.get(Mark("enter", source), ())) for source in sources):
-            return f"{found}, which no reader can reach."
-        if losses := dict.fromkeys(use.section for use in self._belongings.lost.get(name, ())):
-            return f"{found} and lost in {sections_listed(losses)}, and no reader gets to {here} with {it}."
-        return f"{found}, and no reader who gets {it} can come to {here} afterwards."
+        dead = {
+            mark: each
+            for mark, each in self._dead().items()
+            if self._is_put(each) or not case.is_reported([each.section], *faults)
+        }
+        tested = {mark: names_in(case.locals.written_out(each.option.open)) for mark, each in dead.items()}
+        never = set(case.belongings.never_given)
+        onward = {
+            name: list(filter(questions.is_dead, targets)) for name, targets in questions.onward.items()
+        }
+        behind: set[str | None] = set()
+        while following := [mark for mark in dead if tested[mark] & never]:
+            links = [dead.pop(mark).option.link for mark in following]
+            behind.update(reached_from([link for link in links if link and questions.is_dead(link)], onward))
+            given = case.belongings.given.items()
+            never.update(name for name, uses in given if behind.issuperset(use.section for use in uses))
+        return dead
 
-    def _wanted(self, test: Expr) -> str | None:
-        variables = self._program.variables
-        match test:
-            case Var(name) | Not(Var(name)) if variables[name].role in BELONGINGS:
-                return f"{'with' if isinstance(test, Var) else 'without'} {named(variables[name])}"
-            case Var(name) | Not(Var(name)) if variables[name].role == "visited":
-                return f"{'after' if isinstance(test, Var) else 'before'} {called(variables[name].label)}"
-            case Var(name) | Not(Var(name)) if variables[name].role in ("stat", "state"):
-                return f"with {named(variables[name])} {isinstance(test, Var)}"
-        if all(variables[name].role in ("stat", "state", "ticks") for name in names_in(test)):
-            return (words := comparison(self._program, test)) and f"with {words}"
-        return None
-
-
-def _none_of(sources: Sequence[str | None]) -> str:
-    return {1: "which does not lead", 2: "and neither of those leads"}.get(
-        len(sources), "and none of those leads"
-    )
+    def _cut_off(self) -> Iterator[Finding]:
+        case, questions, dead = self._case, self._questions, self._dead().values()
+        explained = {each.option.link for each in dead}
+        at_fault = {each.section for each in dead if each.option.link is None}
+        at_fault.update(
+            use.section for name in case.belongings.never_given for use in case.belongings.tested[name]
+        )
+        sources: dict[str, list[str]] = {}
+        for name, targets in questions.onward.items():
+            if name in questions.linked and not questions.is_dead(name):
+                for target in filter(questions.is_dead, targets):
+                    sources.setdefault(target, []).append(name)
+        for name, before in sources.items():
+            if (
+                name not in explained
+                and at_fault.isdisjoint(before)
+                and not case.is_reported(before, "assertion", "rule-error")
+            ):
+                message = f"No reader can get to section {called(name)}. The way there from "
+                message += (
+                    f"{sections_listed(before)} depends on a condition or a roll that never comes about."
+                )
+                yield acceptable(Finding("unreachable", "warning", name, message, case.place(name)))

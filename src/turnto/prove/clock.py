@@ -5,7 +5,7 @@ Searches are limited by counts of their work, so the results depend on the clock
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 Progress = Callable[[float, str], None]
 
@@ -38,10 +38,8 @@ class Clock:
         self._deadline = now + (self._end - now) * share
         self._doing, self._until = doing, until
         self.report(0)
-        try:
+        with suppress(OutOfTime):
             yield
-        except OutOfTime:
-            pass
         self.report(1)
         self._done, self._deadline = until, self._end
 

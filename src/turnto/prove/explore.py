@@ -86,7 +86,7 @@ class Explorer:
             step = steps[0]
             visit = self._taking(step, visit)
             if step.assigns or step.draws:
-                look = self._look(visit.state, [each[0] for each in (*step.assigns, *step.draws)], look)
+                look = self._look(visit.state, step.slots, look)
             self._visits[visit.node] += 1
             if look & ~self._shown[visit.node] or len(self.kept[visit.node]) < _ALWAYS_KEPT:
                 self._shown[visit.node] |= look

@@ -102,6 +102,7 @@ class Inquiry:
                 answers[key] = self.ask(questions[key], work)
 
     def route(self, witness: Visit, holds: Holds | None = None) -> Route | None:
+        self.clock.tick()
         runner = self.narrow.runner
         return replayed(self.program, runner, shortened(runner, witness, holds))
 

@@ -54,7 +54,7 @@ class Mark:
     kind: Literal["enter", "choice", "stuck", "fail", "win", "end"]
     section: str | None = None
     name: str = ""
-    place: Place = Place()
+    place: Place | None = None
 
 
 WIN = Mark("win")

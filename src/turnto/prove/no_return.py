@@ -14,7 +14,7 @@ from turnto.prove.clock import Overrun
 from turnto.prove.model import UNSURE, Edge
 from turnto.prove.running import Visit
 from turnto.prove.winning import Winning
-from turnto.prove.wording import acceptable, facts
+from turnto.prove.wording import acceptable, facts, quoted
 
 MOST_POINTS = 10
 _MOST_LOOKED_AT = 200  # Choices that lose the game, whatever comes of looking into them.
@@ -121,8 +121,10 @@ class _Points:
         )
         if not route:
             return None
-        message = f'A reader can still win in section {called(edge.section or "")}, but after "{option.quote or option.name}" '
-        message += f"some no longer can: one who {facts(self._inquiry.program, lacking)} is stopped in {called(stop)}."
+        who = facts(self._inquiry.program, lacking)
+        message = f"A reader can still win in section {called(edge.section or '')}, but after "
+        message += f"{quoted(option.quote or option.name)} some no longer can: "
+        message += f"one who {who} is stopped in {called(stop)}."
         return acceptable(
             Finding(
                 "point-of-no-return",

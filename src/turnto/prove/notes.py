@@ -3,30 +3,28 @@
 import ast
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
-from turnto.compile.compiled import Compiled
 from turnto.compile.names import belonging_name
 from turnto.findings.finding import Finding
 from turnto.findings.phrasing import called
-from turnto.manuscript.manuscript import Manuscript
 from turnto.program.expression import Binary, Expr, Var, names_in, parts_of
 from turnto.program.making import all_of, negation
 from turnto.program.program import Branch, Option
+from turnto.prove.case import Case
 from turnto.prove.inquiry import Inquiry
 from turnto.prove.model import UNSURE, Edge
 from turnto.prove.routes import Route
-from turnto.prove.running import State, Visit
+from turnto.prove.running import Visit
 from turnto.prove.search import Hunt
-from turnto.prove.wording import acceptable, facts, named, sections_listed
+from turnto.prove.wording import acceptable, facts, named, quoted, sections_listed
 
 _MOST_TRIED = 600  # States, in looking for a way round to a reward.
 
 
-def uncovered_cases(inquiry: Inquiry, compiled: Compiled) -> Iterator[Finding]:
+def uncovered_cases(case: Case) -> Iterator[Finding]:
     """Rival cases with no default: "With A you lose 5. If you have B you lose 9." """
-    program, narrow = inquiry.program, inquiry.narrow
-    for cases in compiled.readings.cases:
+    inquiry, program, narrow = case.inquiry, case.inquiry.program, case.inquiry.narrow
+    for cases in case.compiled.readings.cases:
         words = (
             node.id
             for test in cases.tests
@@ -47,11 +45,11 @@ def uncovered_cases(inquiry: Inquiry, compiled: Compiled) -> Iterator[Finding]:
         target = narrow.where((edge.source, none) for edge in edges)
         found = Hunt(narrow, target, inquiry.effort.work[0]).find()
         if isinstance(found, Visit) and (route := inquiry.route(found, target.holds)):
-            who = facts(program, values_in(inquiry, found.state, tested))
-            message = f'In section {called(cases.section)} you wrote "{cases.quote}", but none of those cases fits a '
-            message += (
-                f"reader who {who}. Such a reader was taken to be spared them all: say what should happen."
+            who = facts(program, case.values(found.state, tested))
+            message = (
+                f"In section {called(cases.section)} you wrote {quoted(cases.quote)}, but none of those "
             )
+            message += f"cases fits a reader who {who}. That reader was taken to be spared: say what happens."
             yield acceptable(
                 Finding(
                     "uncovered-case",
@@ -66,12 +64,8 @@ def uncovered_cases(inquiry: Inquiry, compiled: Compiled) -> Iterator[Finding]:
             )
 
 
-def values_in(inquiry: Inquiry, state: State, names: list[str]) -> dict[str, Any]:
-    return {name: state[inquiry.model.slots[name]] for name in names if name in inquiry.model.slots}
-
-
-def repeatable_rewards(inquiry: Inquiry, manuscript: Manuscript) -> Iterator[Finding]:
-    narrow, variables = inquiry.narrow, inquiry.model.variables
+def repeatable_rewards(case: Case) -> Iterator[Finding]:
+    inquiry, narrow, variables = case.inquiry, case.inquiry.narrow, case.inquiry.model.variables
     looping = {node: at for at, loop in enumerate(narrow.model.loops) for node in loop}
     reported = set()
     for edge, visit in list(narrow.explorer.taken.items()):
@@ -88,7 +82,7 @@ def repeatable_rewards(inquiry: Inquiry, manuscript: Manuscript) -> Iterator[Fin
             found = _twice_more(inquiry, edge, visit, assign.name)
             if found and (route := inquiry.route(found[0])):
                 reported.add((edge.section, assign.name))
-                yield _reward(manuscript, edge.section, named(variable), found[1], route)
+                yield _reward(case, edge.section, named(variable), found[1], route)
 
 
 def _adds(value: Expr) -> bool:
@@ -139,12 +133,12 @@ def _pays(inquiry: Inquiry, visit: Visit, way: list[Visit], slot: int) -> bool:
     )
 
 
-def _reward(manuscript: Manuscript, section: str, stat: str, way: list[str], route: Route) -> Finding:
+def _reward(case: Case, section: str, stat: str, way: list[str], route: Route) -> Finding:
     message = f"Section {called(section)} adds to {stat}, and a reader can go round {sections_listed(way)} "
     message += (
         "to collect it again and again at no cost. If that is not meant, give it a tickbox or a keyword."
     )
-    place = manuscript.named[section].place
+    place = case.place(section)
     return acceptable(
         Finding("repeatable-reward", "note", section, message, place, None, route.sections, route.replay)
     )

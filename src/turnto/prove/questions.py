@@ -1,11 +1,30 @@
 """The questions that a check asks of every book, and their answers so far."""
 
+from dataclasses import dataclass
+
 from turnto.links.graph import Graph
 from turnto.links.reach import onward_in, reached_from
-from turnto.program.program import Choice, Program, Require
-from turnto.prove.choices import offered_in
+from turnto.program.program import Choice, Option, Program, Require
 from turnto.prove.inquiry import UNASKED, Answer, Doubt, Inquiry
-from turnto.prove.model import WIN, Edge, Mark, failure_of
+from turnto.prove.model import WIN, Edge, Mark, choice_of, failure_of
+
+
+@dataclass(frozen=True, slots=True)
+class Offered:
+    option: Option
+    section: str | None
+    beside: tuple[Mark, ...]  # Every option of the same choice.
+
+
+def offered_in(program: Program) -> dict[Mark, Offered]:
+    offered: dict[Mark, Offered] = {}
+    for block in program.blocks:
+        if isinstance(block.end, Choice):
+            marks = tuple(choice_of(option, block.section) for option in block.end.options)
+            for mark, option in zip(marks, block.end.options, strict=True):
+                if option.offered:
+                    offered.setdefault(mark, Offered(option, block.section, marks))
+    return offered
 
 
 class Questions:

@@ -13,7 +13,7 @@ from turnto.play.game import Game
 from turnto.program.program import Choice, Option, Pick, Program, Roll, Unread
 from turnto.prove.model import Face
 from turnto.prove.proofs import Step
-from turnto.prove.running import Runner, Visit
+from turnto.prove.running import Runner, State, Visit
 
 _MOST_TRIED = 4_000  # States, in looking for a new route.
 _MOST_REDONE = 100_000  # Steps, in cutting down the old one.
@@ -46,7 +46,7 @@ def _direct(runner: Runner, visit: Visit, holds: Holds) -> Visit | None:
         distance[node] = 0 if nearer is None else distance[nearer] + 1
     length, order = len(visit.trail()), count()
     waiting = [(0.0, 0, 0, runner.start(visit.who))]
-    seen = set()
+    seen: set[tuple[int, State]] = set()
     while waiting and len(seen) < _MOST_TRIED:
         _, _, steps, here = heappop(waiting)
         if here.node == visit.node and holds(here):

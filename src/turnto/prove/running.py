@@ -55,6 +55,7 @@ class Step:
     guard: Function | None
     assigns: tuple[tuple[int, Function], ...]
     draws: tuple[tuple[int, Function, Function], ...]
+    slots: tuple[int, ...]  # All that it writes.
 
     def after(self, state: State, drawn: Sequence[int] = ()) -> State:
         if not self.assigns and not drawn:
@@ -97,6 +98,7 @@ class Runner:
                 tuple(
                     (slots[draw.name], self.function(draw.low), self.function(draw.high)) for draw in draws
                 ),
+                tuple(slots[name] for name in edge.writes),
             )
         return self._steps[edge]
 

@@ -239,7 +239,7 @@ class Hunt:
             state = outcomes[0].state
             if changes := view.space.nearest(wanted, state, view.kept.difference(free), free):
                 values = {slots[name]: value for name, value in changes.items()}
-                drawn = [values.get(slot, state[slot]) for slot, _, _ in step.draws]
+                drawn = [values[slot] if slot in values else state[slot] for slot, _, _ in step.draws]
                 if all(value in within for value, within in zip(drawn, ranges, strict=True)):
                     outcomes.append(runner.taking(step, visit, drawn))
         return outcomes

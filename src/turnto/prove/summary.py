@@ -23,8 +23,8 @@ _ASKED = {
     "build": ("character", "can win"),
 }
 _WHY: dict[Doubt, str] = {
-    "unread": "That depends on sentences that were not understood, or on links that lead nobody knows where. "
-    "`turnto explain` shows how each sentence was read.",
+    "unread": "That depends on sentences that were not understood (`turnto explain` shows them), "
+    "or on links whose ends are not known.",
     "too rich": "The rules there are too intricate to settle; nothing wrong was found in them.",
     "overran": "The time ran out; give it longer with --time.",
 }
@@ -118,9 +118,8 @@ def _proved(
 
     claims = []
     if sections.yes:
-        claims.append(
-            f"{share(sections.yes, sections, 'section')}{' with a route to it' * bool(questions.islands and not sections.no + sections.undecided)} can be reached"
-        )
+        linked = " with a route to it" if questions.islands and sections == Tally(sections.yes) else ""
+        claims.append(f"{share(sections.yes, sections, 'section')}{linked} can be reached")
     if choices.yes:
         claims.append(f"{share(choices.yes, choices, 'choice')} can be taken")
     for kind, claim in (("stuck", "no reader is left without a choice"), ("fail", "no assertion can fail")):
@@ -144,4 +143,5 @@ def _left(questions: Questions, still_open: Sequence[Open], out_of_time: bool) -
     if out_of_time:
         yield "The time ran out before all the work was done; give it longer with --time."
     if count := len(questions.islands):
-        yield f"{counted(count, 'section')} that no route reaches {'was' if count == 1 else 'were'} left unproved."
+        verb = "was" if count == 1 else "were"
+        yield f"{counted(count, 'section')} that no route reaches {verb} left unproved."

@@ -22,6 +22,10 @@ def sections_listed(sections: Iterable[str | None], last: str = "and", most: int
     return listed(["the introduction" if name is None else called(name) for name in sections], last, most)
 
 
+def quoted(words: str) -> str:
+    return f'"{words.rstrip(".")}"'
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -1,0 +1,48 @@
+"""`turnto builds`"""
+
+import os
+import shutil
+
+import click
+
+from turnto.api.book import Book
+from turnto.api.builds import builds
+from turnto.cli.options import book_argument, goal_options, print_json
+from turnto.cli.progress import progress_bar
+from turnto.program.goal import Goal
+from turnto.prove.book import has_goal
+from turnto.report.builds import builds_json, builds_text
+
+
+@click.command()
+@click.option(
+    "--build",
+    metavar="SKILLS",
+    help='Give the walkthrough for these skills ("A,B") or this ready-made character.',
+)
+@click.option(
+    "--time",
+    "seconds",
+    type=click.FloatRange(min=0),
+    default=30,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long to spend on proofs.",
+)
+@goal_options
+@book_argument
+def command(book: Book, goal: Goal, build: str | None, seconds: float, as_json: bool) -> None:
+    """Show which characters can win, why the others cannot, and how to do it."""
+    with progress_bar() as progress:
+        result = builds(book, goal=goal, build=build, time=seconds, progress=progress)
+    if as_json:
+        print_json(builds_json(result))
+        return
+    text = builds_text(
+        result,
+        click.get_current_context().params["source"],
+        goal=book.known(goal) if has_goal(book.graph, goal) else None,
+        build=build,
+        width=min(shutil.get_terminal_size().columns, 100),
+    )
+    click.echo(text, color=False if os.environ.get("NO_COLOR") else None)
