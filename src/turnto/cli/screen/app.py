@@ -15,6 +15,7 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.geometry import Size
 from textual.theme import Theme
 from textual.widgets import OptionList, Static
 
@@ -72,6 +73,19 @@ class Offer:
     key: str = ""
 
 
+class Story(VerticalScroll, can_focus=False):
+    """As tall as its text, so that the choices follow it, but never so tall as to push them off the screen."""
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        room = container.height
+        for other in self.siblings:
+            if other.display:
+                height = other.get_content_height(container, viewport, width)
+                most = container.height // 2 if isinstance(other, OptionList) else height
+                room -= max(min(height, most), 1) + other.styles.margin.height
+        return max(1, min(super().get_content_height(container, viewport, width), room))
+
+
 class Player(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -87,7 +101,7 @@ class Player(App[None]):
     #page { max-width: 84; padding: 0 1; }
     #beside { padding: 0 1; box-sizing: content-box; }
     #above { margin-bottom: 1; }
-    #scroll { height: auto; max-height: 1fr; scrollbar-size-vertical: 1; }
+    #scroll { height: auto; scrollbar-size-vertical: 1; }
     #more { height: 1; text-align: right; color: $text-muted; }
     #choices { height: auto; max-height: 50%; padding: 0; background: $background; background-tint: 0%;
                scrollbar-size-vertical: 1; }
@@ -112,7 +126,7 @@ class Player(App[None]):
             yield Static(id="beside")
             with Vertical(id="page"):
                 yield Static(id="above")
-                with VerticalScroll(id="scroll", can_focus=False):
+                with Story(id="scroll"):
                     yield Static(id="story")
                 yield Static(id="more")
                 yield OptionList(id="choices", compact=True)

@@ -25,11 +25,12 @@ class Dialog(ModalScreen[Answer | None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss", "Close")]
     DEFAULT_CSS = """
     Dialog { align: center middle; }
-    Dialog > * { width: 76; max-width: 100%; height: auto; max-height: 100%; padding: 0 2;
+    Dialog > Vertical { width: 76; max-width: 100%; height: auto; max-height: 100%; padding: 0 2;
                  border: round $primary; background: $surface; }
     Dialog .help { color: $text-muted; margin-top: 1; }
-    Dialog OptionList { height: auto; max-height: 1fr; margin-top: 1; padding: 0; background: $surface; }
-    Dialog VerticalScroll { height: auto; max-height: 1fr; }
+    Dialog OptionList { height: auto; max-height: 70vh; margin-top: 1; padding: 0; background: $surface; }
+    Dialog OptionList:focus { background-tint: 0%; }
+    Dialog VerticalScroll { height: auto; max-height: 70vh; scrollbar-size-vertical: 1; }
     Dialog Horizontal { height: auto; }
     Dialog Horizontal Input { width: 10; margin-right: 1; }
     """

@@ -42,7 +42,8 @@ _EVENTS_SHOWN = 1000  # A loop with no choice in it may say far more than anyone
 
 
 def plain(text: str, style: str = "") -> Text:
-    return Text(printable(text), style)
+    # As a span, since a whole text's style would run on into whatever is added to it.
+    return Text.assemble((printable(text), style))
 
 
 def styled(text: Iterable[Words]) -> Text:
@@ -75,9 +76,8 @@ def story(events: Sequence[Event], program: Program, *, tight: bool = False) -> 
 def _part(event: Event, program: Program) -> RenderableType | None:
     match event:
         case Enter(section, visiting=False):
-            return Rule(
-                plain(heading_of(section, program).replace("_", " "), f"bold {ACCENT}"), style="#383c42"
-            )
+            heading = heading_of(section, program).replace("_", " ")
+            return Rule(plain(heading[:1].upper() + heading[1:], f"bold {ACCENT}"), style="#383c42")
         case Said(text, kind):
             line = styled(text)
             line.stylize({"heading": "bold", "quote": "italic"}.get(kind, ""))
@@ -135,9 +135,8 @@ def board(drawn: Drawn, room: int, rows_shown: int | None = None) -> Group:
         shown = printable(symbol if mark is None else mark)
         spare = width - cell_len(shown)
         ground = f"#e9e6df on {_TINTS.get(tints.get(symbol, ''), '#2b2f34')}"
-        return Text(
-            " " * (spare // 2) + shown + " " * (spare - spare // 2), ground if mark is None else _MARK
-        )
+        padded = " " * (spare // 2) + shown + " " * (spare - spare // 2)
+        return plain(padded, ground if mark is None else _MARK)
 
     _, x, y = drawn.markers[-1] if drawn.markers else ("", 0, 0)
     across = _window(x, columns_of(drawn), room // width if room else None)
@@ -174,7 +173,7 @@ def sheet(game: Game, width: int) -> Group:
         parts.append(grid)
         if score.most:
             full = round(score.share * width)
-            parts.append(Text("▔" * full, ACCENT) + Text("▔" * (width - full), "#383c42"))
+            parts.append(plain("▔" * full, ACCENT) + Text("▔" * (width - full), "#383c42"))
     for heading, held in whole.lists:
         parts += [*([Text()] if parts else []), Text(heading, f"bold {MUTED}")]
         parts += [plain(one, WARNING if one in changed else "") for one in held] or [Text("none", MUTED)]

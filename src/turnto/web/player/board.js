@@ -16,28 +16,36 @@ const SPARES = ["rose", "violet", "town", "water", "sand", "forest", "rock", "ma
 const BLANKS = new Set(["", " ", ".", "·"]);
 
 export function tintsOf({ rows, legend }) {
-  const marks = new Set(rows.flat());
+  const [present, repeated] = [new Set(), new Set()];
+  for (const symbol of rows.flat()) (present.has(symbol) ? repeated : present).add(symbol);
   const tints = new Map();
   for (const [symbol, meaning] of legend) {
     const terrain = TERRAINS.find(([, pattern]) => pattern.test(meaning.toLowerCase()));
     if (terrain) tints.set(symbol, terrain[0]);
   }
   const spare = SPARES.filter((tint) => ![...tints.values()].includes(tint));
-  const others = legend.length ? legend.map(([symbol]) => symbol) : [...marks].sort();
-  const unnamed = others.filter((symbol) => marks.has(symbol) && !tints.has(symbol) && !BLANKS.has(symbol));
   // Where every square differs, as on a numbered track, colours would mean nothing.
+  const others = legend.length ? legend.map(([symbol]) => symbol) : [...repeated].sort();
+  const unnamed = others.filter((symbol) => present.has(symbol) && !tints.has(symbol) && !BLANKS.has(symbol));
   if (unnamed.length <= spare.length) unnamed.forEach((symbol, at) => tints.set(symbol, spare[at]));
   return tints;
 }
 
-export const isWide = ({ rows }) => Math.max(0, ...rows.map((row) => row.length)) > 1.5 * rows.length;
+const columnsOf = (rows) => rows.reduce((most, row) => Math.max(most, row.length), 1);
+
+/** A tall board stands beside the story where there is room, and a wide one widens it. */
+export function shapeOf({ rows }) {
+  const columns = columnsOf(rows);
+  if (columns <= 1.5 * rows.length && rows.length > 4) return "tall";
+  return columns > 20 ? "wide" : "small";
+}
 
 export function boardView(board) {
   const { rows, markers, legend } = board;
   const tints = tintsOf(board);
   const meanings = new Map(legend);
   const marks = new Map(markers.map(([symbol, x, y]) => [`${x},${y}`, symbol]));
-  const columns = Math.max(1, ...rows.map((row) => row.length));
+  const columns = columnsOf(rows);
   const letters = [...rows.flat(), ...marks.values()].reduce((most, symbol) => Math.max(most, [...symbol].length), 1);
   const square = (symbol, mark, more) =>
     h("span", { class: `square ${tints.get(symbol) ?? ""}`, ...more }, mark === undefined ? symbol : h("b", { class: "mark" }, mark));

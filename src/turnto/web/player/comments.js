@@ -32,7 +32,7 @@ export function commentsText(player, comments) {
 
 /** `kept` holds the list: `get()` and `set(list)`. */
 export function openComments(player, kept, fileName) {
-  openDialog(player.root, "Comments for the author", (close) => {
+  openDialog(player.root, "Comments", (close) => {
     const box = h("textarea", { rows: 4, required: true, autofocus: true });
     const earlier = h("div");
     const keep = (comments) => {
@@ -63,7 +63,7 @@ export function openComments(player, kept, fileName) {
     list();
     const place = player.game.section === null ? "the opening" : `section ${headingOf(player.game.section, player.program)}`;
     return [
-      h("form", { onsubmit }, h("label", { class: "stacked" }, `Your comment on ${place}`, box), h("p", { class: "actions" }, h("button", { class: "primary" }, "Add"), h("button", { type: "button", onclick: close }, "Back to the game"))),
+      h("form", { onsubmit }, h("label", { class: "stacked" }, `Your comment for the author, on ${place}`, box), h("p", { class: "actions" }, h("button", { class: "primary" }, "Add"), h("button", { type: "button", onclick: close }, "Back to the game"))),
       earlier,
     ];
   });

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../dom.js";
 import { pauseView } from "./asking.js";
-import { boardView, isWide } from "./board.js";
+import { boardView, shapeOf } from "./board.js";
 import { confirmThen } from "./dialog.js";
 import { keyHandler } from "./keys.js";
 import { Refusal, programFrom } from "./program.js";
@@ -11,6 +11,7 @@ import { Sitting } from "./sitting.js";
 import { apartFromChoices, eventViews, isGameBoard } from "./story.js";
 
 const TURNS_SHOWN = 6; // Of those played within one section.
+const SCORES_PINNED = 6; // More would cover too much of a phone's screen.
 const BOARD_LASTS = 30; // Turns for which a game's board stays up without being drawn again.
 
 /**
@@ -143,7 +144,7 @@ class Player {
     const { session } = this.sitting;
     const recent = this.onCover ? [] : session.turns.slice(-BOARD_LASTS);
     const board = recent.flatMap((turn) => turn.game.events.filter(isGameBoard)).at(-1);
-    this.root.dataset.board = board ? (isWide(board) ? "wide" : "tall") : "none";
+    this.root.dataset.board = board ? shapeOf(board) : "none";
     this.undoButton.disabled = this.onCover || session.turns.length === 1;
     this.notice.textContent = this.sitting.notice;
     fill(this.board, board && boardView(board));
@@ -161,7 +162,11 @@ class Player {
   coverView() {
     const { author, summary, introduction = [] } = this.data;
     const begin = () => h("p", { class: "actions" }, h("button", { class: "primary", onclick: () => this.takeUp(this.sitting) }, "Begin"));
-    const onkeydown = (event) => event.key === "Enter" && event.target === view && this.takeUp(this.sitting);
+    const onkeydown = (event) => {
+      if (event.key !== "Enter" || event.target !== view) return;
+      event.preventDefault(); // Or the same press would take the first section's only choice.
+      this.takeUp(this.sitting);
+    };
     const view = h(
       "article",
       { class: "turn cover", tabindex: "-1", onkeydown },
@@ -203,6 +208,9 @@ class Player {
         h("dt", null, heading),
         held.length ? held.map(({ name, label }) => h("dd", { class: changed.has(name) && "changed" }, label)) : h("dd", null, "none"),
       );
-    fill(this.sheet, h("dl", null, scores.map(score), lists.map(list)));
+    fill(this.sheet, [
+      scores.length > 0 && h("dl", { class: scores.length <= SCORES_PINNED ? "scores pinned" : "scores" }, scores.map(score)),
+      lists.length > 0 && h("dl", { class: "lists" }, lists.map(list)),
+    ]);
   }
 }

@@ -53,7 +53,7 @@ export function eventViews(events, program) {
 function eventView(event, program) {
   switch (event.is) {
     case "Enter":
-      return !event.visiting && h("h2", { class: "section" }, headingOf(event.section, program).replaceAll("_", " "));
+      return !event.visiting && h("h2", { class: "section" }, h("span", null, headingOf(event.section, program).replaceAll("_", " ")));
     case "Said": {
       const tag = { item: "li", heading: "h3", quote: "blockquote", verbatim: "pre" }[event.kind] ?? "p";
       const blank = !event.text.some((piece) => piece.text.trim());
@@ -91,7 +91,7 @@ function die(face, pips) {
 
 function rollView({ text, faces, total, pips }) {
   const dice = faces.length <= FACES_SHOWN ? faces.map((face) => die(face, pips)) : [];
-  const sum = (pips || dice.length !== 1) && h("b", null, h("span", { class: "unseen" }, "making "), String(total));
+  const sum = (pips || dice.length !== 1) && h("b", null, dice.length === 1 ? String(total) : `= ${total}`);
   return h("span", { class: "chip roll" }, h("span", { class: "unseen" }, "Roll "), h("span", null, text), " ", dice, " ", sum);
 }
 
