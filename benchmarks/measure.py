@@ -18,7 +18,9 @@ class Cost:
 
 def measure(*command: object, repeats: int = 1) -> Cost:
     """The quickest of `repeats` runs. Exit 1 is a book with errors, and no failure."""
-    return min((_once([str(word) for word in command]) for _ in range(repeats)), key=lambda cost: cost.seconds)
+    return min(
+        (_once([str(word) for word in command]) for _ in range(repeats)), key=lambda cost: cost.seconds
+    )
 
 
 def turnto(*words: object, repeats: int = 1) -> Cost:

@@ -46,9 +46,9 @@ def named_by(c: Context, node: ast.expr, role: Role | None = None) -> list[str]:
     return [belonging(c, known_text(c, one, "Its name"), role) for one in values]
 
 
-def note_use(c: Context, name: str, how: Literal["given", "tested", "lost"]) -> None:
+def note_use(c: Context, name: str, how: Literal["given", "tested", "lost"], asked: str = "") -> None:
     if c.emit.here is not None and not c.in_player:
-        c.belongings.uses[Use(name, how, c.emit.section, c.book_place)] = None
+        c.belongings.uses[Use(name, how, c.emit.section, c.book_place, "" if asked == name else asked)] = None
 
 
 def give(c: Context, name: str) -> None:
@@ -151,7 +151,7 @@ def _make_room_for(c: Context, name: str) -> None:
 
 def _held(c: Context, name: str) -> Expr:
     for member in members(c, name):
-        note_use(c, member, "tested")
+        note_use(c, member, "tested", name)
     return any_of(Var(member) for member in members(c, name))
 
 
@@ -185,7 +185,7 @@ def _take_away(c: Context, name: str) -> None:
     """All of a group; otherwise the thing itself or, failing that, the first that serves as it."""
     everything = members(c, name)
     for member in everything:
-        note_use(c, member, "lost")
+        note_use(c, member, "lost", name)
     for position in reversed(range(len(everything))):
         before = everything[:position] if name not in c.belongings.groups else []
         member = everything[position]

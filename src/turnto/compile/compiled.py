@@ -19,6 +19,7 @@ class Use:
     how: Literal["given", "tested", "lost"]
     section: str | None
     place: Place
+    asked: str = ""  # What the author named, where that is a group, or a thing that this one serves as.
 
 
 @dataclass(frozen=True, slots=True)

@@ -81,7 +81,9 @@ def _stat(c: Context, name: str, call: ast.Call) -> None:
         c.stats[name] = Stat(low, high, kept, dies)
         most = max(low, high.value) if isinstance(high, Const) else HIGHEST
         ceiling = high.name if isinstance(high, Var) else None
-        variable = Variable(name, low, most, "stat", label=label, ceiling=ceiling, place=c.place)
+        variable = Variable(
+            name, low, most, "stat", label=label, ceiling=ceiling, place=c.place, capped=most < HIGHEST
+        )
         c.emit.declare(variable, inferred=most >= HIGHEST)
     c.top[name] = Stored(name, start.kind)
     store(c, Stored(name, start.kind), start)
@@ -136,19 +138,20 @@ def _fixed(c: Context, value: Value) -> Setting | None:
 
 def _setting(c: Context, name: str, default: Setting | None) -> Value | None:
     """What `--set` gave for the name, if anything, as the same sort of value as its default."""
-    c.settable[name] = default
-    if name not in c.settings:
-        return None
-    typed = str(c.settings[name])
+    c.settable[name] = _as_typed(name, str(c.settings[name]), default) if name in c.settings else default
+    return literal(c.settable[name]) if name in c.settings else None
+
+
+def _as_typed(name: str, typed: str, default: Setting | None) -> Setting:
     if isinstance(default, str):
-        return Word(typed)
+        return typed
     if isinstance(default, bool):
         if typed.lower() not in _TRUTHS:
             raise BookError(f'{name} is either true or false, so it cannot be set to "{typed}".')
-        return literal(_TRUTHS[typed.lower()])
+        return _TRUTHS[typed.lower()]
     if not re.fullmatch(r"[+-]?[0-9]{1,15}", typed):
         raise BookError(f'{name} is a whole number, so it cannot be set to "{typed}".')
-    return literal(int(typed))
+    return int(typed)
 
 
 def _counter(c: Context, name: str, call: ast.Call) -> None:

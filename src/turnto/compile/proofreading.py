@@ -15,8 +15,8 @@ from turnto.compile.values import NOTHING
 
 # Their arguments are names of things or sections, which need no declaring.
 _NAMING = frozenset(
-    "build can character drop drop_all gain goto group has keywords needs serves unread visit visited".split()
-)  # noqa: SIM905
+    ["build", "can", "character", "drop", "drop_all", "gain", "goto", "group", "has", "keywords", "needs", "serves", "unread", "visit", "visited"]
+)
 
 
 def misspellings(c: Context, rules: Sequence[Rule]) -> Iterator[RuleError]:

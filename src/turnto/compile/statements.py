@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 
 from turnto.compile.arithmetic import calculated
-from turnto.compile.calls import is_call_of, may_store
+from turnto.compile.calls import is_call_of, is_plain, may_store
 from turnto.compile.choices import choose_among_cases
 from turnto.compile.context import Context
 from turnto.compile.declarations import DECLARATIONS, define
@@ -15,10 +15,11 @@ from turnto.compile.loops import for_loop, while_loop
 from turnto.compile.mistakes import RuleError
 from turnto.compile.names import bind, changeable, is_state
 from turnto.compile.operands import amount, known_text, loaded
-from turnto.compile.selecting import equal
+from turnto.compile.selecting import branching, equal
 from turnto.compile.storing import frozen, store
 from turnto.compile.unread import unread_effect
-from turnto.compile.values import NOTHING, Counter, Value, literal
+from turnto.compile.values import NOTHING, Counter, Value, literal, truth
+from turnto.errors import BookError
 from turnto.program.expression import FALSE, TRUE, Expr
 from turnto.program.making import any_of, binary
 from turnto.program.program import Count
@@ -62,13 +63,8 @@ def run_statement(c: Context, node: ast.stmt) -> None:
             c.emit.jump(c.frame.loops[-1][isinstance(node, ast.Break)])
         case ast.Return(value):
             leave_with(c, NOTHING if value is None else c.value(value))
-        case ast.Assert(test, message):
-            words = (
-                known_text(c, c.value(message), "The reason")
-                if message
-                else f"{ast.unparse(test)} does not hold."
-            )
-            c.require(c.test(test), words)
+        case ast.Assert():
+            _assertion(c, node)
         case ast.FunctionDef():
             define(c, node)
 
@@ -111,6 +107,18 @@ def _change(c: Context, node: ast.AugAssign) -> None:
     store(c, stored, calculated(c, node.op, before, c.value(node.value)))
 
 
+def _assertion(c: Context, node: ast.Assert) -> None:
+    test = c.test(node.test)
+    words = (
+        known_text(c, c.value(node.msg), "The reason")
+        if node.msg
+        else f"{ast.unparse(node.test)} does not hold."
+    )
+    if test == FALSE and c.settings and c.frame.is_setup and node.col_offset == 0:
+        raise BookError(f"The book cannot be played with these settings. {words}")
+    c.require(test, words)
+
+
 def _conditional(c: Context, node: ast.If) -> None:
     after = Label()
     rest: Sequence[ast.stmt] = [node]
@@ -124,22 +132,19 @@ def _conditional(c: Context, node: ast.If) -> None:
 def _match(c: Context, subject: Value, cases: Sequence[ast.match_case]) -> None:
     after = Label()
     for case in cases:
-        if c.emit.here is None:
-            break
-        c.node = case.pattern
-        missed = Label()
-        for test in (
-            lambda: _fits(c, subject, case.pattern),
-            lambda: c.test(case.guard) if case.guard else TRUE,
-        ):  # noqa: B023
-            if c.emit.here is not None and (other := c.emit.fork(test())) is not None:
-                here, c.emit.here = c.emit.here, other
-                c.emit.jump(missed)
-                c.emit.here = here
-        c.run(case.body)
-        c.emit.jump(after)
-        c.emit.land(missed)
+        if c.emit.here is not None:
+            _arm(c, _takes(c, subject, case), case.body, after)
     c.emit.land(after)
+
+
+def _takes(c: Context, subject: Value, case: ast.match_case) -> Expr:
+    c.node = case.pattern
+    fits, guard = _fits(c, subject, case.pattern), case.guard
+    if guard is None:
+        return fits
+    return amount(
+        branching(c, fits, lambda: truth(c.test(guard)), lambda: truth(FALSE), plain=is_plain(c, guard))
+    )
 
 
 def _arm(c: Context, test: Expr, body: Sequence[ast.stmt], after: Label) -> None:

@@ -41,6 +41,7 @@ class Variable:
     hidden: bool = False  # From the reader, and from automatic players.
     ceiling: str | None = None  # The variable that a stat cannot pass.
     place: Place = Place()
+    capped: bool = False  # `high` is a stat's limit as the author gave it, rather than one worked out.
 
     @property
     def first(self) -> int | tuple[int, ...]:
