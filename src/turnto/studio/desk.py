@@ -13,7 +13,7 @@ from turnto.api.book import Book
 from turnto.api.check import check
 from turnto.errors import BookError
 from turnto.report.result import Report
-from turnto.report.view import View, book_view
+from turnto.report.view import book_view
 from turnto.studio import jobs
 from turnto.studio.board import Board
 from turnto.studio.changes import Standing, after_links, after_proofs
@@ -26,6 +26,7 @@ T = TypeVar("T")
 # Asking after a few files is cheap and, unlike being notified, works in synced and network folders too.
 _LOOK_EVERY = 0.1
 _RETRY_AFTER = (0.5, 1, 2, 4)  # On Windows an editor or a virus scanner may hold the file for a while.
+_ODDS = ("visits", "fights", "odds")
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,18 +140,23 @@ class Desk:
         self._stop_analysis()
         self.board.post(work={"words": "Checking the links", "share": None})
         try:
-            report, standing, views = await self.aside(_first_look, book, before)
+            report = await self.aside(lambda: check(book, time=0))
+            standing = after_links(report.findings, before, book.manuscript.answers)
+            parts = {"check": await self.aside(check_view, report, standing), "problem": None}
+            if before:
+                self.board.post(**parts)  # They need not wait for the map, since the page has the last one.
+            parts |= await self.aside(lambda: {"book": book_view(report), "index": index_view(book)})
         finally:
             self.board.post(work=None)
         self.draft = Draft(subject, book, report, standing)
-        opened = {"mode": subject.mode, "name": subject.name, "answers": subject.answers.name}
         if before is None:
-            self.board.post(opened=opened, visits=None, fights=None, odds=None)
-        self.board.post(**views, problem=None, work={"words": "Proving", "share": 0})
+            opened = {"mode": subject.mode, "name": subject.name, "answers": subject.answers.name}
+            parts |= {"opened": opened, **dict.fromkeys(_ODDS)}
+        self.board.post(**parts, work={"words": "Proving", "share": 0})
         self._analysis = asyncio.create_task(self._analyse(before))
 
     async def _analyse(self, before: Standing | None) -> None:
-        due = {"visits": None, "fights": None, "odds": None}
+        due = dict.fromkeys(_ODDS)
         try:
             async with contextlib.aclosing(self.apart(jobs.analyse)) as results:
                 async for part, value in results:
@@ -172,13 +178,6 @@ class Desk:
     def _stop_analysis(self) -> None:
         if self._analysis:
             self._analysis.cancel()
-
-
-def _first_look(book: Book, before: Standing | None) -> tuple[Report, Standing, View]:
-    report = check(book, time=0)
-    standing = after_links(report.findings, before, book.manuscript.answers)
-    views = {"book": book_view(report), "check": check_view(report, standing), "index": index_view(book)}
-    return report, standing, views
 
 
 def _cut_short(book: Book, before: Book) -> str | None:

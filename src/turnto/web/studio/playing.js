@@ -18,6 +18,7 @@ export class Playing {
 
   /** `start` is `{ replay }`, `{ route }` or `{ section }`. */
   playFrom(start) {
+    this.workspace.select(null);
     this.#start({ ...start, focus: true });
     this.workspace.open("play");
   }
