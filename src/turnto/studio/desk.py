@@ -13,7 +13,7 @@ from turnto.api.book import Book
 from turnto.api.check import check
 from turnto.errors import BookError
 from turnto.report.result import Report
-from turnto.report.view import book_view
+from turnto.report.view import View, book_view
 from turnto.studio import jobs
 from turnto.studio.board import Board
 from turnto.studio.changes import Standing, after_links, after_proofs
@@ -142,7 +142,7 @@ class Desk:
         try:
             report = await self.aside(lambda: check(book, time=0))
             standing = after_links(report.findings, before, book.manuscript.answers)
-            parts = {"check": await self.aside(check_view, report, standing), "problem": None}
+            parts: View = {"check": await self.aside(check_view, report, standing), "problem": None}
             if before:
                 self.board.post(**parts)  # They need not wait for the map, since the page has the last one.
             parts |= await self.aside(lambda: {"book": book_view(report), "index": index_view(book)})

@@ -14,7 +14,7 @@ _SCRAP = 6  # A piece no larger than this is not worth cutting off.
 _NESTED_LOOPS = 6
 
 
-def pieces_of(links: Onward) -> Iterator[dict[str, int]]:
+def pieces_of(links: Onward[str]) -> Iterator[dict[str, int]]:
     """Each piece's sections, with their layers. `links` must be in the order in which a reader meets them."""
     parts = _apart(_without_loops(links))
     for narrowed, widest in ((_without_hubs, _WIDEST), (_in_regions, 2 * _WIDEST)):
@@ -27,15 +27,15 @@ def pieces_of(links: Onward) -> Iterator[dict[str, int]]:
         yield from _columns(part)
 
 
-def _apart(forward: Onward) -> list[Onward]:
+def _apart(forward: Onward[str]) -> list[Onward[str]]:
     return [{name: forward[name] for name in group} for group in _joined(forward)]
 
 
-def _width(forward: Onward) -> int:
+def _width(forward: Onward[str]) -> int:
     return max(Counter(_layers(forward).values()).values())
 
 
-def _without_loops(links: Onward) -> dict[str, list[str]]:
+def _without_loops(links: Onward[str]) -> dict[str, list[str]]:
     """Drop the links back to each loop's entrance, from the outermost loop inwards.
 
     Dropping every link to a section met earlier would also drop those that merely rejoin a shorter path,
@@ -55,7 +55,7 @@ def _without_loops(links: Onward) -> dict[str, list[str]]:
     return forward
 
 
-def _reversed(links: Onward) -> dict[str, list[str]]:
+def _reversed(links: Onward[str]) -> dict[str, list[str]]:
     sources: dict[str, list[str]] = {name: [] for name in links}
     for name, targets in links.items():
         for target in targets:
@@ -63,12 +63,12 @@ def _reversed(links: Onward) -> dict[str, list[str]]:
     return sources
 
 
-def _in_order(forward: Onward) -> list[str]:
+def _in_order(forward: Onward[str]) -> list[str]:
     """Each section before those that it leads to."""
     return [name for (name,) in loops_in(forward)]
 
 
-def _layers(forward: Onward) -> dict[str, int]:
+def _layers(forward: Onward[str]) -> dict[str, int]:
     """As high as each section can stand, then lower where that shortens more lines than it stretches."""
     in_order, sources = _in_order(forward), _reversed(forward)
     layers = dict.fromkeys(forward, 0)
@@ -81,7 +81,7 @@ def _layers(forward: Onward) -> dict[str, int]:
     return layers
 
 
-def _joined(links: Onward) -> list[list[str]]:
+def _joined(links: Onward[str]) -> list[list[str]]:
     """The groups that hang together, whichever way their links run, each in the order of `links`."""
     sources = _reversed(links)
     group_of: dict[str, list[str]] = {}
@@ -100,7 +100,7 @@ def _joined(links: Onward) -> list[list[str]]:
     return groups
 
 
-def _without_hubs(forward: Onward) -> dict[str, list[str]]:
+def _without_hubs(forward: Onward[str]) -> dict[str, list[str]]:
     sources = _reversed(forward)
     cut = {
         name: [to for to in targets if len(targets) < _HUB and len(sources[to]) < _HUB]
@@ -109,7 +109,7 @@ def _without_hubs(forward: Onward) -> dict[str, list[str]]:
     return _with_scraps(cut, forward, sources)
 
 
-def _in_regions(forward: Onward) -> dict[str, list[str]]:
+def _in_regions(forward: Onward[str]) -> dict[str, list[str]]:
     """For a book that is wide without any hub: cut the tree of first ways in into branches of a fair size."""
     parent = {name: sources[0] for name, sources in _reversed(forward).items() if sources}
     in_order = _in_order(forward)
@@ -125,7 +125,9 @@ def _in_regions(forward: Onward) -> dict[str, list[str]]:
     return {name: [to for to in targets if region[to] == region[name]] for name, targets in forward.items()}
 
 
-def _with_scraps(cut: dict[str, list[str]], forward: Onward, sources: Onward) -> dict[str, list[str]]:
+def _with_scraps(
+    cut: dict[str, list[str]], forward: Onward[str], sources: Onward[str]
+) -> dict[str, list[str]]:
     """Hang each scrap back on a section that leads to it."""
     for group in _joined(cut):
         if len(group) <= _SCRAP:
@@ -136,7 +138,7 @@ def _with_scraps(cut: dict[str, list[str]], forward: Onward, sources: Onward) ->
     return cut
 
 
-def _columns(forward: Onward) -> Iterator[dict[str, int]]:
+def _columns(forward: Onward[str]) -> Iterator[dict[str, int]]:
     """A long story is cut where the fewest lines cross, into columns that can stand side by side."""
     layers = _layers(forward)
     crossing: list[set[str]] = [set() for _ in range(max(layers.values()) + 1)]

@@ -77,7 +77,7 @@ def _kind(name: str, manuscript: Manuscript, graph: Graph) -> SectionKind:
     return "stub" if manuscript.named[name].stub else "section"
 
 
-def _panel_titles(manuscript: Manuscript, links: Onward, reached: set[str]) -> Mapping[str, str]:
+def _panel_titles(manuscript: Manuscript, links: Onward[str], reached: set[str]) -> Mapping[str, str]:
     """For each section, in the order of the panels."""
     chapters = {name: manuscript.named[name].chapter or "Opening" for name in links}
     within = [chapters[name] == chapters[target] for name in links for target in links[name]]
