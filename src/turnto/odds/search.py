@@ -23,6 +23,7 @@ Words = NDArray[np.int64]
 
 _EFFORT = 1_000_000  # Entries between looks at the clock.
 _FIRST_SLOTS = 4096
+_MOST_SMALL = 600
 _LOAD, _LAST_LOAD = 0.75, 0.88  # The second is for a table that can grow no more.
 _LONGEST_WALK = 20_000
 _MB = 2**20
@@ -78,7 +79,7 @@ class Search:
         picks: bool = False,
         judging: bool = False,
         guide: "Search | None" = None,
-        sign: int = 1,
+        sign: int = 0,
     ) -> None:
         """`win` and `may_win` are what endings are worth. `picks` keeps the best options; a `guide`'s are taken."""
         self.engine, self.budget, self.guide = engine, budget, guide
@@ -94,6 +95,7 @@ class Search:
         # A full note then stands for about as much error as an exact answer may have.
         s["unit"] = max(2**22 >> layout.spare, 1)
         s["win"], s["open"], s["current"] = win, may_win, -1
+        s["most_small"] = _MOST_SMALL
         s["unjudged"] = len(expander.options) * judging
         s["guide"] = guide.address if guide else 0
         s["slots"], s["most_used"] = _FIRST_SLOTS, _FIRST_SLOTS * _LOAD

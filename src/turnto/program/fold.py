@@ -13,6 +13,7 @@ from itertools import accumulate, product
 from turnto.program.expression import (
     LARGEST,
     Binary,
+    Cond,
     Const,
     Expr,
     Item,
@@ -92,14 +93,18 @@ class _Uses:
 
     def _note_comparison(self, expr: Binary) -> bool:
         terms = _terms(Binary("-", expr.left, expr.right))
-        if expr.op not in ("<", "<=", "==", "!=") or not self.is_linear(terms):
+        if (
+            expr.op not in ("<", "<=", "==", "!=")
+            or _UNKNOWN.name in names_in(expr)
+            or not self.is_linear(terms)
+        ):
             return False
         multiples = [terms.pop(Var(name), 0) for name in self.dice]
-        sign = 1 if next(filter(None, multiples), 1) > 0 else -1
+        if not any(multiples):
+            return True
+        sign = 1 if next(filter(None, multiples)) > 0 else -1
         level = -sign * terms.pop(_ONE, 0)
         rest = {term: sign * times for term, times in terms.items()}
-        if any(_UNKNOWN.name in names_in(term) for term in rest):
-            return False
         below = (expr.op == "<") == (sign > 0)
         cuts = {level - 1, level} if expr.op in ("==", "!=") else {level - below}
         key = tuple(sign * times for times in multiples), frozenset(rest.items())
@@ -128,6 +133,9 @@ def _terms(expr: Expr) -> Terms:
 def _substituted(expr: Expr, values: Mapping[str, Expr]) -> Expr:
     if isinstance(expr, Var):
         return values.get(expr.name, expr)
+    if isinstance(expr, Cond):
+        # Not by `cond`, which would take two unknown values to be the same.
+        return Cond(*(_substituted(operand, values) for operand in operands(expr)))
     changed = remade(expr, lambda operand: _substituted(operand, values))
     if isinstance(changed, Item) and changed.name in values:
         return Item(_UNKNOWN.name, changed.index)

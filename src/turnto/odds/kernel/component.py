@@ -18,7 +18,6 @@ from turnto.odds.kernel.machine import Record, inner, kernel, reals_at, words_at
 from turnto.odds.kernel.table import END, NO_PICK, NOTE, ROUNDING, ROUNDINGS, SLOT, START, finish, member_at
 from turnto.odds.kernel.tree import after, entry_at, judge, kind_of, number_of, stride, weigh, worth
 
-_MOST_MEMBERS = 600
 _MOST_ENTRIES = 30_000
 _MOST_ROUNDS = 40
 _EFFORT = 50_000_000
@@ -119,7 +118,7 @@ def settle(s: Record, first: int, values: Reals, policy: Indices, options: Indic
 def settle_if_small(s: Record, first: int) -> bool:
     """By policy iteration. False if the component is large, or its answer is in any doubt."""
     entries = s.entries_used - words_at(member_at(s, first))[START]
-    if s.members_used - first > _MOST_MEMBERS or entries > _MOST_ENTRIES:
+    if s.members_used - first > s.most_small or entries > _MOST_ENTRIES:
         return False
     g, options = flatten(s, first)
     count = len(g.first_action) - 1

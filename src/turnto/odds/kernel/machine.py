@@ -26,6 +26,8 @@ _WHOLE = (
     *("expand", "scratch", "entries", "entry_room", "entries_used", "stack"),
     # The unfinished states, the one being worked on, and the first of a component that is left to the caller.
     *("members", "member_room", "members_used", "current", "component"),
+    # The most members in a component that the kernel solves by itself.
+    "most_small",
     # For each option, what has been seen of its worth; and how many are not yet known to be worth taking.
     *("marks", "unjudged"),
     # The search whose picks settle every choice, if there is one.
