@@ -130,6 +130,12 @@ def test_a_links_bounds_are_its_number_if_it_shows_one(read):
     assert links(book.sections[0]) == [("2", "2"), ("Pay 2 coins", "2"), ("2", "2")]
 
 
+def test_a_number_inside_a_bold_word_or_at_a_wrap_is_only_text(read):
+    book = read("# 6\nIt was made in\n2012. You roll **d6**\n\n`win()`")
+    assert [block.text for block in book.sections[0].body] == ["It was made in 2012. You roll d6", "win()"]
+    assert links(read("## 1\nRoll **d6**\n## 6\nTHE END").sections[0]) == []
+
+
 def test_a_bare_number_under_turn_to_is_a_link(read):
     book = read("## 1\n| Die | Turn to |\n|-|-|\n| 1 | 2 |\n| 2 | 30 |\n## 2\nTHE END")
     assert links(book.sections[0]) == [("2", "2"), ("30", "30")]

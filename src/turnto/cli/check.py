@@ -58,9 +58,11 @@ def command(
     manuscript = report.manuscript
     sources = (*manuscript.sources, *filter(None, [manuscript.answers.path]))
     if html:
+        from turnto.api.map import visits_in
         from turnto.report.page import report_page
 
-        write_atomically(html, report_page(report), sources=sources)
+        page = report_page(report, visits_in(book) if report.proofs else None)
+        write_atomically(html, page, sources=sources)
     if comments:
         from turnto.publish.comments import commented_word
 

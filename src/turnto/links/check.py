@@ -12,7 +12,7 @@ from turnto.links.reach import Island, Onward, closed_loops_in, islands_in, onwa
 from turnto.manuscript.manuscript import Manuscript, Section
 from turnto.manuscript.text import Paragraph, Place, paragraphs_in
 
-_QUOTED = 90  # Characters of a section's opening or close.
+_QUOTED = 120  # Characters of a section's opening or close.
 _MOST_OFFERED = 8
 
 
@@ -115,7 +115,7 @@ def _secret_links(
 def _dead_end(section: Section, before: Before) -> Finding:
     name = section.name
     close, place = _close(section)
-    stops = f'stops at "{close}"' if close else "is empty"
+    stops = f'stops at "{"..." * close[:1].islower()}{close}"' if close else "is empty"
     message = (
         f"Section {called(name)} {stops}, with no link onward and no words of an ending, "
         "so a reader is left stranded. Add a link, mark it TODO, or confirm that it is an ending."
@@ -183,7 +183,7 @@ def _close(section: Section) -> tuple[str, Place]:
         words = words.rstrip()
         tail = words[-_QUOTED:].rpartition("\n")[2]
         if len(tail) == _QUOTED:
-            tail = tail.partition(". ")[2] if ". " in tail[:-20] else tail.partition(" ")[2]
+            tail = tail.partition(". " if ". " in tail[:-20] else " ")[2]
         tail = tail.lstrip()
         return tail, paragraph.place_of(start + len(words) - len(tail))
     return "", section.place

@@ -40,9 +40,9 @@ def entrances_of(
                 rules.append(link.target)
             elif at >= closing:
                 (options if is_conditional and not begins else orders).append(link.target)
-            elif begins:
+            elif begins or link.target == first:
                 announced.append(link.target)
     # One option alone is only the last of the rules.
     starts = [*orders, *options] if orders or len(options) > 1 else announced
-    start_name = first if first in (*starts, *options) or not starts else starts[0]
+    start_name = first if first in (*starts, *options, *announced) or not starts else starts[0]
     return tuple(dict.fromkeys((start_name, *orders, *options, *rules)))

@@ -50,24 +50,23 @@ def furniture_by_spacing(
     lines_with = defaultdict(list)
     for index, number in alone.items():
         lines_with[number].append(index)
-    folios = set()
-    for number, indexes in lines_with.items():
+    placed: dict[int, int] = {}
+    for number in sorted(lines_with):
         at = bisect_left(numbers, number)
         near = likely[max(0, at - 3) : at + 3]
+        guesses = [placed[number - 1] + spacing] if number - 1 in placed else []
         if abs(number - alone[near[len(near) // 2]]) <= 2 * len(near):
-            expected = median(index + (number - alone[index]) * spacing for index in near)
-            distance, nearest = min((abs(index - expected), index) for index in indexes)
+            guesses.append(median(index + (number - alone[index]) * spacing for index in near))
+        for expected in guesses:
+            distance, nearest = min((abs(index - expected), index) for index in lines_with[number])
             if distance <= _SLACK * spacing:
-                folios.add(nearest)
+                placed.setdefault(number, nearest)
+    folios = set(placed.values())
     last = written[-1][0]
     if alone.get(last, 0) > numbers[-1]:
         folios.add(last)  # The last page may be short.
     # Only a number that is used twice can be spared on so little.
-    folios |= {
-        index
-        for index in likely
-        if folios.isdisjoint(lines_with[alone[index]]) and len(lines_with[alone[index]]) > 1
-    }
+    folios |= {index for index in likely if alone[index] not in placed and len(lines_with[alone[index]]) > 1}
     beside = [
         line
         for at, (index, _) in enumerate(written)

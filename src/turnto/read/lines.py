@@ -12,7 +12,10 @@ from turnto.read.wording import awaits_number
 
 _BULLET = re.compile(r"[•◦▪‣●·*+-]\s+(?=\S)")
 _LISTED = re.compile(r"[•◦▪‣●·*+-]\s|(?:[0-9]{1,2}|[a-z])[.)]\s")
-NUMBER_LINE = re.compile(r"(?<=\n)[ \t]*+[0-9]{1,6}+(?:\.?[ \t]*+(?:\n|$)|[.:] (?=[A-Z“\"]))")
+# A line that is only a number, or that opens with one after the end of a sentence.
+NUMBER_LINE = re.compile(
+    r'(?<=\n)[ \t]*+[0-9]{1,6}+\.?[ \t]*+(?:\n|$)|(?<=[.!?"”)0-9A-Z]\n)[0-9]{1,6}+[.:] (?=[A-Z“"])'
+)
 _CLOSED = tuple('.!?:…"”’»)`')
 _WIDEST_PAGE = 160
 

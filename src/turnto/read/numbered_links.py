@@ -101,7 +101,7 @@ class _Number:
             return self._found(doubtful=True)
         if self.closes and (title := self._title_before()):
             return Found(Link(self.start, self.end, self.target, "elsewhere", title))
-        if self.damaged or lead.ends_with("not_link"):
+        if self.damaged or lead.ends_with("not_link") or self.text[self.start - 1 : self.start].isalpha():
             return None
         if self.start and BRACKETED.match(self.text, self.start - 1):
             return self._bracketed(eager)

@@ -168,26 +168,32 @@ class _Dealer:
             self._settle_anchors()
         elif (
             index < self.last
-            and (level is None or heading.level < level)
-            and self._opens_chapter(index, words)
+            and not heading.paragraph.links
+            and self._opens_chapter(index, heading.level, words)
         ):
             self.chapter, self.into = words, self.preamble
         else:
-            if index > self.last and (
-                heading.level <= level if level else self._opens_appendix(index, words)
-            ):
+            is_beside_sections = heading.level <= level if level else self._opens_appendix(index, words)
+            if index > self.last and is_beside_sections and not heading.paragraph.links:
                 self._open_appendix()
             given = HEADING_ID.search(heading.paragraph.text)
             self._add(replace(cut(heading.paragraph, 0, given.start() if given else None), kind="heading"))
 
-    def _opens_chapter(self, index: int, words: str) -> bool:
-        if index > self.first and self.level is not None:
-            return True
-        return (
-            self._is_just_before_section(index)
-            and not is_matter(words, self.phrases)
-            and not self._is_the_end(words)
-        )
+    def _opens_chapter(self, index: int, level: int, words: str) -> bool:
+        if self.level and level != self.level and (index > self.first or level > self.level):
+            return level < self.level
+        if (
+            not self._is_just_before_section(index)
+            or is_matter(words, self.phrases)
+            or self._is_the_end(words)
+        ):
+            return False
+        # The last heading of the introduction, such as "Now turn over", opens no chapter unless others follow.
+        return index > self.first or self._is_chapter(words) or self._has_headings_between_sections()
+
+    def _has_headings_between_sections(self) -> bool:
+        between = range(self.first, self.last)
+        return any(isinstance(self.parts[at], Heading) and at not in self.starts.indexes for at in between)
 
     def _opens_appendix(self, index: int, words: str, stands_out: bool = True) -> bool:
         if self.is_blank or self._is_the_end(words):

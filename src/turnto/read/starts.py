@@ -173,7 +173,7 @@ def _among_numbers(
             is_section = index in wanted or index < last or _has_way_on(parts, index, phrases)
         else:
             # A higher heading between sections is a chapter's, and links to it lead to its first section.
-            is_section = index in wanted and (level is None or heading.level > level or index > last)
+            is_section = index in wanted and (index > last or (level is not None and heading.level > level))
         if is_section:
             starts.add(index)
     return starts

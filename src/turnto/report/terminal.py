@@ -92,7 +92,7 @@ class _Writer:
             "left stranded. For each, add a link, mark it TODO, or confirm that it is an ending."
         )
         for stop in stops:
-            close = f'"{stop.quote}"' if stop.quote else "is empty"
+            close = f'"{"..." * stop.quote[:1].islower()}{stop.quote}"' if stop.quote else "is empty"
             lines += self._wrapped(
                 f"{self._where(stop)}: section {called(stop.section or '')} {close}", indent="  "
             )
