@@ -36,7 +36,7 @@ class Test:
         return self.kind in ("yes", "no", "otherwise", "then")
 
     def opposite(self) -> "Test":
-        if self.kind == "wish" or self == NOT_UNDERSTOOD:
+        if self.kind == "wish" or self.source == UNREAD:
             return self
         if self.kind in ("yes", "no"):
             return replace(self, kind="no" if self.kind == "yes" else "yes")

@@ -183,11 +183,8 @@ def _taken(clause: Clause, verb: re.Match[str]) -> None:
         return
     if any(thing.determiner == "your" for thing in things):
         return
-    is_free = (
-        is_optional
-        or (clause.is_wished and not clause.has_link)
-        or words(r"if you (?:wish|want|like)\b(?! to)").search(clause.heads)
-    )
+    is_optional |= words(r"if you (?:wish|want|like)\b(?! to)").search(clause.heads) is not None
+    is_free = is_optional or (clause.is_wished and not clause.has_link)
     if clause.has_link and not words(r"(?: with you)?,? ?,? (?:and |then )+@turn\x01").match(
         clause.text, end
     ):

@@ -19,8 +19,8 @@ _AFTER_YOUR = (
 )
 _CLOSES = (
     r"(?! [a-z])| (?:and|or|but|to|from|for|in|on|if|is|are|by|as|unless|when|here|now|with|left|at|each|then"
-    r"|starts?|score|that|which|you|back|before|after|has|have|falls?|drops?|can|will|because|due|instead|off"
-    r"|apiece|a|the)\b"
+    r"|starts?|score|that|which|you|back|before|after|has|have|falls?|drops?|can|will|because|due|instead"
+    r"|towards?|into|as|off|apiece|a|the)\b"
 )
 _RESERVED = """rolled lucky passed fought answer chosen read_on roll has can gain drop win lose end tick ticks fight
     stat build group carry chance draw choose say show visit visited goto unread min max abs sum any all len int
@@ -105,9 +105,15 @@ class Scores:
                     or not is_counted[0].lower().startswith("a ")
                     or "eat " in text[lead:start].lower()
                 )
-            elif (is_counted and not is_counted[0].lower().startswith(("a ", "an "))) or self.words(
-                _AFTER_YOUR
-            ).search(text, lead, start):
+            elif is_counted and not is_counted[0].lower().startswith(("a ", "an ")):
+                # "Three gold rings" and "one gold ring" are things.
+                is_many = not is_counted[0].lower().startswith(("one", "1 ")) and not re.match(
+                    r" \w+s\b", text[found.end() :][:30]
+                )
+                is_plain = (
+                    is_many or self.words(_CLOSES).match(text, found.end()) is not None
+                ) and not _is_in_a_name(found)
+            elif self.words(_AFTER_YOUR).search(text, lead, start):
                 is_plain = self.words(_CLOSES).match(text, found.end()) is not None and not _is_in_a_name(
                     found
                 )

@@ -126,7 +126,11 @@ def _atom(text: str, scene: Scene, link: Link | None, is_doubted: bool = False) 
         r"you@now(?: do not| don't)?@now (?:@act(?! (?:any|damage|an? [0-9]|[0-9]))"
         r"|(?!@state|@past|not\b|don\b|\w+[^e]ed\b|\w+ly\b|take\b|(?:pick|throw)(?: an?)? (?:@n|num))[a-z]+\b)"
     ).match(text)
-    return WISH if deed else NOT_UNDERSTOOD
+    return (
+        WISH
+        if deed
+        else replace(NOT_UNDERSTOOD, is_voluntary=words(r"you (?:can|may|might) ").match(text) is not None)
+    )
 
 
 def _reply(text: str, scene: Scene, _link: Link | None) -> Test | None:
@@ -193,8 +197,8 @@ def _box(text: str, scene: Scene, _link: Link | None) -> Test | None:
     ).fullmatch(text):
         return Test("ticks > 0").unless(bool(found["no"]))
     if found := words(
-        rf"(?P<count>.{{1,30}}?)(?: of)?(?: the| these)?(?: @n)? box(?:es)?(?: above)? (?:is|are|has been"
-        rf"|have been) (?:(?P<ticked>{_TICKED})|{_EMPTY})"
+        rf"(?P<count>.{{1,30}}?)(?: of)?(?: the| these)?(?:(?:(?<=all)|(?<=the)|(?<=these)) @n)? box(?:es)?"
+        rf"(?: above)? (?:is|are|has been|have been) (?:(?P<ticked>{_TICKED})|{_EMPTY})"
     ).fullmatch(text):
         count = found["count"].lower()
         if count in ("all", "both", "every", "the"):
