@@ -1,6 +1,6 @@
 """The findings that come of reading sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from turnto.compile.sentences.scene import Draft, Roll
 from turnto.compile.sentences.splitting import PLAIN
@@ -25,15 +25,13 @@ def _shortened(draft: Draft) -> str:
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE].rpartition(' ')[0]} …"
 
 
-def answer_key(section: str | None, draft: Draft, drafts: list[Draft]) -> str:
+def answer_key(section: str | None, sentence: str, others: Sequence[str]) -> str:
     """Enough of its first words to tell it from the section's other sentences."""
-    said = draft.text.split()
-    start = " ".join(said[:5])
-    rivals = [
-        other.text for other in drafts[:400] if other.text.startswith(start) and other.text != draft.text
-    ]
+    said = sentence.split()
     count = 5
-    while count < len(said) and any(text.startswith(" ".join(said[:count])) for text in rivals):
+    start = " ".join(said[:count])
+    rivals = [other for other in others[:400] if other.startswith(start) and other != sentence]
+    while count < min(len(said), 60) and any(other.startswith(" ".join(said[:count])) for other in rivals):
         count += 1
     return f"{section or INTRODUCTION} {' '.join(said[:count])}"
 
@@ -44,7 +42,12 @@ def unread_note(section: str | None, draft: Draft, drafts: list[Draft]) -> Findi
         f'{where} you wrote "{_shortened(draft)}" It looks like a rule, but it was not understood, so nothing '
         "that depends on it is proved."
     )
-    story = Suggestion("It is only story", answer_key(section, draft, drafts), "", "means")
+    story = Suggestion(
+        "It is only story",
+        answer_key(section, draft.text, [other.text for other in drafts[:400]]),
+        "",
+        "means",
+    )
     place = draft.paragraph.place_of(draft.start)
     return Finding("unread", "note", section, message, place, quote=quote_of(draft), suggestions=(story,))
 

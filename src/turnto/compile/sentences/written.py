@@ -4,7 +4,7 @@ import ast
 import re
 from dataclasses import dataclass
 
-from turnto.manuscript.text import Paragraph, Place
+from turnto.manuscript.text import Mark, Paragraph, Place
 
 _QUOTES = str.maketrans("‘’“”\xa0", "''\"\" ")
 _MEANS = re.compile(r"\s*means\s*:\s*", re.IGNORECASE)
@@ -32,11 +32,13 @@ def meanings_in(paragraph: Paragraph) -> list[Meaning]:
     return meanings
 
 
+def is_alongside(paragraph: Paragraph, mark: Mark) -> bool:
+    """Whether a rule only speaks of the words, which leaves them to be read."""
+    return _ALONGSIDE.match(paragraph.text, mark.start, mark.end) is not None
+
+
 def has_written_rules(paragraph: Paragraph) -> bool:
-    return any(
-        mark.style == "rule" and not _ALONGSIDE.match(paragraph.text, mark.start, mark.end)
-        for mark in paragraph.marks
-    )
+    return any(mark.style == "rule" and not is_alongside(paragraph, mark) for mark in paragraph.marks)
 
 
 def parsed(source: str) -> ast.Module | None:
