@@ -15,7 +15,23 @@ from turnto.compile.values import NOTHING
 
 # Their arguments are names of things or sections, which need no declaring.
 _NAMING = frozenset(
-    ["build", "can", "character", "drop", "drop_all", "gain", "goto", "group", "has", "keywords", "needs", "serves", "unread", "visit", "visited"]
+    [
+        "build",
+        "can",
+        "character",
+        "drop",
+        "drop_all",
+        "gain",
+        "goto",
+        "group",
+        "has",
+        "keywords",
+        "needs",
+        "serves",
+        "unread",
+        "visit",
+        "visited",
+    ]
 )
 
 

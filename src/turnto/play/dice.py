@@ -46,3 +46,8 @@ class Dice:
 
 def _rotated(word: int, places: int) -> int:
     return (word << places | word >> 32 - places) & _WORD
+
+
+def kept_total(faces: Iterable[int], keep: int) -> int:
+    """`keep` is as in a `Roll`."""
+    return sum(sorted(faces, reverse=keep > 0)[: abs(keep) or None])

@@ -8,7 +8,7 @@ from typing import Literal
 from turnto.errors import BookError
 from turnto.manuscript.text import Place
 from turnto.play.characters import Character
-from turnto.play.dice import Dice, GeneratorState
+from turnto.play.dice import Dice, GeneratorState, kept_total
 from turnto.play.events import Chanced, Changed, Event, Rolled, event_for, filled_in
 from turnto.program.expression import State, clamp, evaluate
 from turnto.program.program import (
@@ -195,7 +195,7 @@ class Game:
             case Roll():
                 sides = evaluate(end.sides, self.state)
                 faces = tuple(self.dice.face(sides, end.lowest) for _ in range(end.count))
-                total = sum(sorted(faces, reverse=end.keep > 0)[: abs(end.keep) or None])
+                total = kept_total(faces, end.keep)
                 self._store(end.into, total)
                 self.events.append(Rolled(end.text, faces, total))
                 return end.then

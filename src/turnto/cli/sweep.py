@@ -1,0 +1,100 @@
+"""`turnto sweep`"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from turnto.api.book import Book, Setting
+from turnto.api.sweep import sweep
+from turnto.cli.cluster import cluster_option, submitting_to
+from turnto.cli.options import book_argument, goal_options, print_json
+from turnto.cli.waiting import status_line
+from turnto.errors import BookError
+from turnto.files import write_atomically
+from turnto.program.goal import Goal
+from turnto.report.rows import sweep_csv, sweep_json, sweep_text
+
+_NUMBER = r"[+-]?[0-9]{1,15}"
+_RANGE = re.compile(rf"({_NUMBER})\s*\.\.\s*({_NUMBER})(?:\s*(?:\.\.|:)\s*([1-9][0-9]{{0,14}}))?")
+
+
+@click.command()
+@click.option(
+    "--vary",
+    multiple=True,
+    required=True,
+    metavar="NAME=1..12",
+    help="Or NAME=10..100..5 in steps of 5, NAME=a,b,c, or build.",
+)
+@click.option(
+    "--target", type=click.FloatRange(0, 1), metavar="RATE", help="Name the values nearest to this win rate."
+)
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Write a .csv, .svg or .png."
+)
+@click.option("--player", metavar="NAME", help="random, or one of the book's own, in place of best play.")
+@click.option(
+    "--time", type=click.FloatRange(0), metavar="SECONDS", help="The most for each row; past it, bounds."
+)
+@cluster_option
+@goal_options
+@book_argument
+def command(
+    book: Book,
+    goal: Goal,
+    vary: tuple[str, ...],
+    target: float | None,
+    output: Path | None,
+    player: str | None,
+    time: float | None,
+    cluster: str | None,
+    as_json: bool,
+) -> None:
+    """Work out the odds for a range of values."""
+    suffix = output.suffix.lower() if output else ""
+    if output and suffix not in (".csv", ".svg", ".png"):
+        raise BookError(f"A sweep can be written as .csv, .svg or .png, but not as {output.name}.")
+    values = dict(_values(text) for text in vary if text != "build")
+    if len(values) + ("build" in vary) < len(vary):
+        raise BookError("Each name can be varied only once.")
+    with submitting_to(cluster) as submit, status_line("Sweeping") as progress:
+        rows = sweep(
+            book,
+            values,
+            builds="build" in vary,
+            goal=goal,
+            player=player,
+            time=time,
+            submit=submit,
+            progress=progress,
+        )
+    if as_json:
+        print_json(sweep_json(rows, target))
+    else:
+        click.echo(sweep_text(rows, target))
+    if output and suffix == ".csv":
+        write_atomically(output, sweep_csv(rows), sources=book.manuscript.sources)
+    elif output:
+        from turnto.report.chart import chart
+
+        write_atomically(output, chart(rows, book.title, target, suffix), sources=book.manuscript.sources)
+
+
+def _values(text: str) -> tuple[str, Sequence[Setting]]:
+    name, _, values = (part.strip() for part in text.partition("="))
+    if not name or not values:
+        raise BookError(
+            f'--vary takes a name and its values, as in luck=1..12, or just "build". "{text}" is neither.'
+        )
+    if span := _RANGE.fullmatch(values):
+        first, last, step = int(span[1]), int(span[2]), int(span[3] or 1)
+        return name, range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
+    return name, [_value(part.strip()) for part in values.split(",")]
+
+
+def _value(text: str) -> Setting:
+    return (
+        int(text) if re.fullmatch(_NUMBER, text) else {"true": True, "false": False}.get(text.lower(), text)
+    )

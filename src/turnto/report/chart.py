@@ -1,0 +1,83 @@
+"""A sweep as a chart."""
+
+import io
+from collections.abc import Sequence
+from itertools import cycle
+
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from turnto.odds.rows import Row
+from turnto.report.rows import typed
+
+_MOST_BARS = 60
+_MOST_NAMED_LINES = 16
+
+
+def chart(rows: Sequence[Row], title: str, target: float | None, suffix: str) -> bytes:
+    """Lines along the first value that is a number; with none, bars."""
+    along = next((name for name, value in rows[0].varied.items() if type(value) is int), None)
+    # A book's dollar signs are not mathematics.
+    with rc_context(
+        {
+            "text.parse_math": False,
+            "svg.hashsalt": "turnto",
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+        }
+    ):
+        figure = Figure(
+            figsize=(8, 5 if along else 1.5 + 0.22 * min(len(rows), _MOST_BARS)), layout="constrained"
+        )
+        axes = figure.subplots()
+        axes.set_title(title)
+        if along:
+            _lines(axes, rows, along)
+        else:
+            _bars(axes, rows)
+        chances = axes.yaxis if along else axes.xaxis
+        chances.set_major_formatter(PercentFormatter(1))
+        chances.set_label_text("chance of winning")
+        chances.grid(alpha=0.3)
+        if target is not None:
+            (axes.axhline if along else axes.axvline)(target, color="0.3", linestyle=":")
+        picture = io.BytesIO()
+        figure.savefig(picture, format=suffix.lstrip("."), dpi=150)
+    return picture.getvalue()
+
+
+def _lines(axes: Axes, rows: Sequence[Row], along: str) -> None:
+    series: dict[str, list[Row]] = {}
+    for row in rows:
+        series.setdefault(_label(row, along), []).append(row)
+    for (label, points), marker in zip(series.items(), cycle("os^Dv<>P")):
+        points.sort(key=lambda row: int(row.varied[along]))
+        places, lower = [int(row.varied[along]) for row in points], [row.lower for row in points]
+        (line,) = axes.plot(
+            places, lower, marker=marker if len(points) < 50 else "", markersize=4, label=label
+        )
+        axes.fill_between(
+            places, lower, [row.upper for row in points], color=line.get_color(), alpha=0.15, linewidth=0
+        )
+    axes.set(xlabel=along, ylim=(-0.02, 1.02))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if 1 < len(series) <= _MOST_NAMED_LINES:
+        axes.legend(axes.lines, series, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+
+
+def _bars(axes: Axes, rows: Sequence[Row]) -> None:
+    ranked = sorted(rows, key=lambda row: row.lower)
+    if len(ranked) > _MOST_BARS:
+        axes.set_ylabel(f"the best and the worst {_MOST_BARS // 2} of {len(ranked):,}")
+        ranked = ranked[: _MOST_BARS // 2] + ranked[-_MOST_BARS // 2 :]
+    places = range(len(ranked))
+    axes.barh(places, [row.upper for row in ranked], color="C0", alpha=0.2)
+    axes.barh(places, [row.lower for row in ranked], color="C0")
+    axes.set_yticks(places, [_label(row, None).removeprefix("build ")[:60] for row in ranked], fontsize=8)
+    axes.set(xlim=(0, 1), ylim=(-0.7, len(ranked) - 0.3))
+
+
+def _label(row: Row, without: str | None) -> str:
+    return ", ".join(f"{name} {typed(value)}" for name, value in row.varied.items() if name != without)
