@@ -18,12 +18,12 @@ from turnto.manuscript.text import Picture
 from turnto.publish.binding import Volume, bound, clashing_keywords
 from turnto.publish.design import NAMES, design_of
 from turnto.publish.edition import Edition
-from turnto.publish.kept import links_of, printed_links, refuse_changed
-from turnto.publish.numbering import in_order, refuse_unsettled, shuffled
+from turnto.publish.kept import links_of, printed_links, refuse_changed, written_links
+from turnto.publish.numbering import in_order, refuse_unsettled, shuffled, unlinked
 from turnto.publish.pictures import plate_of
 from turnto.publish.printing import Printing, with_remarks
 from turnto.publish.refusal import Refused, unspelt_remark, unspelt_text
-from turnto.publish.renumber import Renumbering
+from turnto.publish.renumber import Renumbering, with_secrets_kept
 from turnto.publish.stored import SavedNumbers, answers_text, read_numbers
 from turnto.read.answers import answers_path
 from turnto.read.bundled import GAMES
@@ -160,9 +160,16 @@ class _Job:
             kept = {name: last[label] for name, label in self.labels.items() if label in last}
             self.numbers = shuffled(manuscript, graph, self.design, seed, kept)
             self.saving = SavedNumbers(seed, {**saved.by_seed, seed: self._labelled()})
+            if orphans := [self.labels[name] for name in unlinked(graph)]:
+                self.notes.append(
+                    f"Nothing leads to {listed(orphans)}, so the shuffle left {'them' if orphans[1:] else 'it'} in "
+                    "place. If a reader works the number out from another section's, say so under [links] in your answers."
+                )
             if moved := [self.labels[name] for name, number in kept.items() if self.numbers[name] != number]:
                 self.notes.append(f"These could not keep their saved numbers: {listed(moved)}.")
         self.renumbered = Renumbering(manuscript, self.numbers).result()
+        if self.kind != ".html":
+            self.renumbered = with_secrets_kept(self.renumbered)
 
     def _labelled(self) -> dict[str, str]:
         return {label: self.numbers[name] for name, label in self.labels.items()}
@@ -173,9 +180,8 @@ class _Job:
 
             is_same = all(name == number for name, number in self.numbers.items())
             book = self.book if is_same else self._same_graph(self.renumbered)
-            return playable_page(
-                book.program(), book.manuscript, numbers=self.numbers, settings=book.settings
-            )
+            numbers = self.numbers if len(self.books) == 1 else None
+            return playable_page(book.program(), book.manuscript, numbers=numbers, settings=book.settings)
         if self.kind == ".md":
             from turnto.publish.markdown import markdown_of
 
@@ -197,8 +203,8 @@ class _Job:
 
         pdf = pdf_of(edition)
         self.pages = first_pages(pdf, edition)
-        if self.saving:
-            near, total = links_in_sight(pdf)
+        near, total = links_in_sight(pdf) if self.saving else (0, 0)
+        if total:
             self.notes.append(f"{near:,} of {counted(total, 'link')} lead to the same two-page spread.")
         return pdf
 
@@ -234,7 +240,8 @@ class _Job:
         if printing.unspelt and not self.proof:
             raise Refused(unspelt_text(printing.unspelt, self.book.manuscript.path, names))
         if not printing.unspelt:
-            refuse_changed(self.book.graph, self.numbers, printed_links(edition, self.renumbered))
+            links = printed_links(edition, self.renumbered)
+            refuse_changed(self.book.graph, self.numbers, links, written_links(self.renumbered))
         if printing.unfilled:
             places = listed([names.get(number or "", "the introduction") for number in printing.unfilled])
             self.notes.append(

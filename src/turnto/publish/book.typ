@@ -47,7 +47,7 @@
 #let plain(body) = par(justify: false, first-line-indent: 0pt, body)
 #let tickbox = text(font: "DejaVu Sans Mono", weight: "regular", "☐")
 
-#let rows(it) = align(center, block(above: apart, below: apart, breakable: it.rows.len() > 8, {
+#let rows(it) = align(center, block(above: apart, below: apart, breakable: it.long, {
   set par(justify: false)
   let cells = it.rows.map(row => row.map(inline))
   table(

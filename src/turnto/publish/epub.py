@@ -140,7 +140,7 @@ class _Writer:
                 tag = {"item": "li", "heading": "h3"}.get(kind, "p")
                 return f"<{tag}>{self._inline(block)}</{tag}>"
             case Step(paragraph, depth):
-                return f'<p class="step" style="margin-left: {depth + 1}em">{self._inline(paragraph)}</p>'
+                return f'<p class="step" style="margin-left: {1.2 * (depth + 2):.1f}em">{self._inline(paragraph)}</p>'
             case StatBlock(name, scores):
                 return (
                     f'<p class="stats"><strong>{_text(name)}</strong> '

@@ -1,11 +1,12 @@
 """Make sure, before anything is written, that the new edition has the old book's flowchart."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 
 from turnto.links.graph import Graph
 from turnto.manuscript.manuscript import Manuscript
 from turnto.publish.edition import Edition, paragraphs_of
 from turnto.publish.refusal import Refused
+from turnto.publish.spelling.terms import GOTO, rule_sources
 
 Links = set[tuple[str, str]]
 
@@ -34,8 +35,21 @@ def printed_links(edition: Edition, manuscript: Manuscript) -> Links:
     return shown | {link for link in answered if set(link) <= manuscript.named.keys()}
 
 
-def refuse_changed(old: Graph, numbers: Mapping[str, str], new: Links) -> None:
+def written_links(manuscript: Manuscript) -> Links:
+    """Each `goto`. One that no reader can reach is no part of the flowchart, but may still be printed."""
+    return {
+        (section.name, target)
+        for section in manuscript.sections
+        for source in rule_sources(section.body)
+        for target in GOTO.findall(source)
+    }
+
+
+def refuse_changed(
+    old: Graph, numbers: Mapping[str, str], new: Links, spare: Set[tuple[str, str]] = frozenset()
+) -> None:
     expected = {(numbers[name], numbers.get(target, target)) for name, target in links_of(old)}
+    new = new - (spare - expected)
     if len(set(numbers.values())) == len(numbers) and new == expected:
         return
     names = {number: name for name, number in numbers.items()}

@@ -39,7 +39,17 @@ def free_numbers(taken: Set[str], first: int = 1) -> Iterator[str]:
 def cannot_move(manuscript: Manuscript) -> set[str]:
     """The sections whose numbers a reader works out, works from, or is told of without a link."""
     ends = {name for source, targets in manuscript.answers.links.items() for name in (source, *targets)}
+    for section in manuscript.sections:
+        ends.update(
+            name for _, link in section.links() if link.secret for name in (section.name, link.target)
+        )
     return {*ends, *manuscript.noted, *_mentioned(manuscript)} & manuscript.named.keys()
+
+
+def unlinked(graph: Graph) -> list[str]:
+    """Numbered sections that nothing leads to. A reader may be meant to work the number out."""
+    targets = {way.target for name, ways in graph.ways.items() for way in ways if way.target != name}
+    return [name for name in graph.ways if name.isdecimal() and name not in targets and name != graph.start]
 
 
 def refuse_unsettled(manuscript: Manuscript) -> None:
@@ -78,7 +88,7 @@ def shuffled(
     """A section in `saved` keeps that number, unless one that cannot move needs it."""
     usual = in_order(manuscript, graph)
     pinned = {section.name for section in manuscript.sections if section.pinned}
-    staying = {manuscript.start, *pinned, *cannot_move(manuscript)}
+    staying = {manuscript.start, *pinned, *cannot_move(manuscript), *unlinked(graph)}
     fixed = {name: usual[name] for name in staying}
     taken = {*fixed.values(), *unwritten(graph)}
     for name, number in saved.items():

@@ -72,7 +72,7 @@ class _Press:
         self._refuse_missing_letters(text)
         (self.folder / "book.json").write_text(text, encoding="utf-8")
         try:
-            return typst.compile(self.template, root=self.folder, font_paths=self.fonts, pdf_tags=False)
+            return typst.compile(self.template, root=self.folder, font_paths=self.fonts, pdf_tags=True)
         except typst.TypstError as error:
             raise BookError(f"The book could not be set in type: {error.message}.") from error
 
@@ -157,7 +157,7 @@ class _Press:
         for is_listed, blocks in groupby(body, key=lambda block: _item(block) is not None):
             if is_listed:
                 steps = [step for block in blocks if (step := _item(block))]
-                items = [{"depth": step.depth - 1, "runs": self._runs(step.paragraph)} for step in steps]
+                items = [{"depth": step.depth, "runs": self._runs(step.paragraph)} for step in steps]
                 yield {"kind": "items", "items": items}
             else:
                 yield from filter(None, (self._block(block, width) for block in blocks))
@@ -170,6 +170,7 @@ class _Press:
                 return {
                     "kind": "table",
                     "head": has_head(block),
+                    "long": len(rows) > 20 or sum(len(cell.text) for row in rows for cell in row) > 500,
                     "rows": [list(map(self._runs, row)) for row in rows],
                 }
             case Picture() if plate := plate_of(block):
@@ -208,5 +209,5 @@ class _Press:
 
 def _item(block: Printed) -> Step | None:
     if isinstance(block, Paragraph) and block.kind == "item":
-        return Step(block, 1)
+        return Step(block, 0)
     return block if isinstance(block, Step) else None

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from turnto.compile.compiled import Compiled
 from turnto.manuscript.manuscript import Manuscript, Section
-from turnto.manuscript.text import Block, Paragraph, paragraphs_in
+from turnto.manuscript.text import Block, Paragraph, Table, paragraphs_in
 from turnto.publish.design import Design
 from turnto.publish.edition import TICKBOX, Edition, Leaf, Passage, Printed, paragraphs_of
 from turnto.publish.refusal import Unspelt
@@ -20,6 +20,8 @@ from turnto.publish.spelling.terms import Terms, rule_sources, setup_blocks
 from turnto.publish.spelling.typed import typed
 from turnto.publish.spelling.wording import Do, blocks_of, sentence, with_references
 from turnto.publish.typography import polished
+from turnto.publish.words import words_of
+from turnto.read.language import phrases_for, plain
 
 _VISITED = re.compile(r"\bvisited\s*\(\s*(\d+)")
 
@@ -58,14 +60,26 @@ class Printing:
             passages.append(replace(self._passage(section), chapter=begun, repeated=section.name in seen))
             chapter = section.chapter
             seen.add(section.name)
-        back = _leaves(self._spelt(manuscript.appendix))
-        front = [*_leaves(opening), *_leaves([*kits, *self._procedures()])]
+        back = self._leaves(self._spelt(manuscript.appendix), words_of(manuscript.language).appendix)
+        front = [*self._leaves(opening), *self._leaves([*kits, *self._procedures()])]
         if self.compiled.program and self.speller and self.design.sheet:
             added = self.speller.terms.added_keywords
             front += sheets(self.compiled.program, self.compiled.settings, added, manuscript.language)
         return Edition(
             self.design, manuscript.language, self._with_start(front), tuple(passages), tuple(back)
         )
+
+    def _leaves(self, body: Sequence[Printed], untitled: str = "") -> list[Leaf]:
+        """A heading such as "Introduction" or "How to play" opens a page."""
+        matter = phrases_for(self.manuscript.path, self.manuscript.language).forwards("matter")
+        leaves: list[tuple[str, list[Printed]]] = [(untitled, [])]
+        for block in body:
+            is_title = isinstance(block, Paragraph) and block.kind == "heading" and not block.links
+            if isinstance(block, Paragraph) and is_title and matter.fullmatch(plain(block.text)):
+                leaves.append((block.text, []))
+            else:
+                leaves[-1][1].append(block)
+        return [Leaf(title, tuple(own)) for title, own in leaves if own]
 
     def _untitled(self, blocks: tuple[Block, ...]) -> tuple[Block, ...]:
         """The title has a page of its own."""
@@ -104,9 +118,20 @@ class Printing:
         return Passage(section.name, " ".join([section.heading, *TICKBOX * boxes]), body)
 
     def _procedures(self) -> Iterator[Printed]:
-        for title, parts in self.speller.procedures.items() if self.speller else ():
+        if self.speller is None:
+            return
+        for title, parts in self.speller.procedures.items():
             yield Paragraph(f"The rule “{title}”", kind="heading")
-            yield from polished(blocks_of(parts), self.manuscript.language)
+            steps = (
+                replace(each, kind="item") if isinstance(each, Paragraph) else each
+                for each in blocks_of(parts)
+            )
+            yield from polished(steps, self.manuscript.language)
+        for title, entries in self.speller.terms.tables.items():
+            yield Paragraph(f"The table “{title}”", kind="heading")
+            yield Table(
+                tuple((Paragraph(key), Paragraph(value)) for key, value in [("for", "entry"), *entries])
+            )
 
     def _with_start(self, front: list[Leaf]) -> tuple[Leaf, ...]:
         """A reader starts at the first section unless told otherwise."""
@@ -122,15 +147,6 @@ class Printing:
 
 def _asked_about(body: tuple[Block, ...]) -> list[str]:
     return [name for source in rule_sources(body) for name in _VISITED.findall(source)]
-
-
-def _leaves(body: Sequence[Printed]) -> list[Leaf]:
-    match body:
-        case []:
-            return []
-        case [Paragraph(kind="heading", links=()) as title, *rest] if not title.text.startswith("The rule “"):
-            return [Leaf(title.text, tuple(rest))]
-    return [Leaf("", tuple(body))]
 
 
 def with_remarks(edition: Edition, remarks: Mapping[str | None, Sequence[str]]) -> Edition:

@@ -7,19 +7,13 @@ from dataclasses import replace
 from turnto.manuscript.answers import Answers
 from turnto.manuscript.manuscript import Manuscript, Section
 from turnto.manuscript.text import Link, Paragraph, paragraphs_in
+from turnto.publish.destinations import Destinations
 from turnto.publish.pieces import changed
+from turnto.publish.words import elides
 from turnto.read.front_matter import names_in
 from turnto.read.outline import slug
 from turnto.read.splice import Edit, Rewrite
 
-_QUOTED = r"""["“][^"“”\n]*["”]|['‘][^'‘’\n]*['’]"""
-# A string or a comment comes first, so that what only looks like a call inside one is passed over.
-_IN_RULES = re.compile(
-    rf"(?P<lead>\b(?:goto|visit|visited)\s*\(\s*)(?P<name>\w+|{_QUOTED})(?=\s*\))"
-    rf"|(?P<test>\.(?:section|value)\s*[=!]=\s*)(?P<text>{_QUOTED})"
-    rf"|{_QUOTED}|#.*"
-)
-_IN_PRINT = re.compile(r"(?i)(?:(?<=turn to )|(?<=go to )|(?<=back to ))\d+|(?<=to \{)\w+(?=\})")
 _ITALIAN_ARTICLE = re.compile(r"(?i)\b(a|da|de|ne|su)(?:l\s+|ll['’]\s*)$|\b(il\s+|l['’]\s*)$")
 
 
@@ -48,7 +42,8 @@ class Renumbering:
         self.manuscript = manuscript
         self.numbers = numbers
         self.books = books or {}
-        self.by_slug = {_loosely(name): number for name, number in numbers.items()}
+        self._destinations = Destinations(manuscript, numbers)
+        self._rule = self._destinations.renamed
 
     def result(self) -> Manuscript:
         old = self.manuscript
@@ -72,7 +67,7 @@ class Renumbering:
         )
 
     def _name(self, name: str) -> str:
-        return self.numbers.get(name) or self.by_slug.get(_loosely(name), name)
+        return self._destinations.number(name) or name
 
     def _section(self, section: Section) -> Section:
         number = self.numbers[section.name]
@@ -84,18 +79,6 @@ class Renumbering:
             heading=f"{number}. {title[1]}" if title else number,
             body=changed(section.body, self._paragraph, self._rule),
         )
-
-    def _rule(self, source: str) -> str:
-        if source.lstrip().startswith("print:"):
-            return _IN_PRINT.sub(lambda found: self._name(found[0]), source)
-
-        def rewritten(found: re.Match[str]) -> str:
-            name = (found["name"] or found["text"] or "").strip("\"'“”‘’")
-            if found["lead"] and _loosely(name) in self.by_slug:
-                return found["lead"] + self._name(name)
-            return f'{found["test"]}"{self.numbers[name]}"' if name in self.numbers else found[0]
-
-        return _IN_RULES.sub(rewritten, source)
 
     def _target(self, link: Link) -> str | None:
         if link.kind == "elsewhere":
@@ -112,7 +95,7 @@ class Renumbering:
                 links.append(link)
                 continue
             kind = "plain" if link.kind == "elsewhere" else link.kind
-            links.append(Link(link.start, link.end, target, kind))
+            links.append(Link(link.start, link.end, target, kind, secret=link.secret))
             if (span := number_in(paragraph, link)) and paragraph.text[slice(*span)] != target:
                 edits += self._article(paragraph.text, span[0], target)
                 edits.append((*span, target))
@@ -128,10 +111,9 @@ class Renumbering:
         found = self.manuscript.language == "it" and _ITALIAN_ARTICLE.search(text, max(0, at - 8), at)
         if not found:
             return []
-        elides = number in ("1", "11") or number.startswith("8")
         if found[1]:
-            return [(found.start(), at, found[1] + ("ll’" if elides else "l "))]
-        return [(found.start(), at, "l’" if elides else "il ")]
+            return [(found.start(), at, found[1] + ("ll’" if elides(number) else "l "))]
+        return [(found.start(), at, "l’" if elides(number) else "il ")]
 
     def _answers(self, answers: Answers) -> Answers:
         def names(olds: tuple[str, ...]) -> tuple[str, ...]:
@@ -174,6 +156,22 @@ class Renumbering:
         return f"{self.numbers[name]} {words}"
 
 
-def _loosely(name: str) -> str:
-    """A rule writes the section "Old Wing" as old_wing."""
-    return slug(name.replace("_", " ")) or name
+def with_secrets_kept(manuscript: Manuscript) -> Manuscript:
+    """Where a puzzle leads goes from the text to the answers."""
+    secrets: dict[str, tuple[str, ...]] = {}
+    for section in manuscript.sections:
+        if targets := tuple(link.target for _, link in section.links() if link.secret):
+            secrets[section.name] = (*manuscript.answers.links.get(section.name, ()), *targets)
+    if not secrets:
+        return manuscript
+
+    def untold(paragraph: Paragraph) -> Paragraph:
+        return replace(paragraph, links=tuple(link for link in paragraph.links if not link.secret))
+
+    return replace(
+        manuscript,
+        sections=tuple(
+            replace(section, body=changed(section.body, untold)) for section in manuscript.sections
+        ),
+        answers=replace(manuscript.answers, links={**manuscript.answers.links, **secrets}),
+    )

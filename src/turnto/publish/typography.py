@@ -64,7 +64,7 @@ def _stat_block(paragraph: Paragraph) -> StatBlock | None:
         # In "MARSH EEL SKILL 6", EEL is part of the name.
         word, scores[0] = scores[0].split(" ", 1)
         name += f" {word}"
-    return StatBlock(name, tuple(scores))
+    return StatBlock(name[0].upper() + name[1:], tuple(scores))
 
 
 def _as_item(paragraph: Paragraph) -> Paragraph:

@@ -52,7 +52,7 @@ def style_sheet(design: Design, language: str) -> str:
         "heading 2": (_heading(2, 14, 4), "<w:b/>" + _size(size * 1.15)),
         "heading 3": (_heading(3, 10, 4), "<w:i/>"),
         "Choice": (_spaced(3, 3) + _hanging(1), ""),
-        **{f"Step {depth}": (_hanging(depth), "") for depth in range(1, DEEPEST_STEP + 1)},
+        **{f"Step {depth}": (_hanging(depth + 1), "") for depth in range(1, DEEPEST_STEP + 1)},
         "Quote": (_spaced(6, 6) + '<w:ind w:left="360" w:right="360"/>', ""),
         "Verbatim": (_spaced(6, 6), _MONOSPACED + _size(size * 0.8)),
         "Stat Block": ("<w:keepNext/>" + _spaced(6, 6) + _CENTRED, ""),

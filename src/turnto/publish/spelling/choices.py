@@ -7,9 +7,9 @@ from turnto.manuscript.text import Link, Paragraph
 from turnto.publish.pieces import Piece, composed
 from turnto.publish.renumber import number_in
 from turnto.publish.spelling.wording import all_of, is_finished, to_section, with_references
+from turnto.publish.words import elides, words_of
 from turnto.read.splice import cut
 
-_TURN_TO = {"en": "turn to ", "fr": "rendez-vous au ", "es": "pasa al ", "de": "weiter bei ", "it": "vai al "}
 _ONLY_A_STOP = re.compile(r"[\s.]*")
 
 
@@ -19,9 +19,7 @@ def lacks_number(paragraph: Paragraph, link: Link) -> bool:
 
 def turning(number: str, language: str) -> str:
     """ "turn to 12" """
-    words = _TURN_TO.get(language, "→ ")
-    if language == "it" and re.fullmatch(r"1|11|8\d*", number):
-        words = "vai all’"
+    words = "vai all’" if language == "it" and elides(number) else f"{words_of(language).turn_to} "
     return words + (to_section(number) if number else "???")
 
 

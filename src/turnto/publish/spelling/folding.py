@@ -28,7 +28,12 @@ _MOST_POWER = 53
 NAMING = frozenset({"has", "can", "gain", "drop", "drop_all", "goto", "visit", "visited"})
 
 
-def folded(node: ast.expr, names: Bindings, arguments: Bindings) -> ast.expr:
+def folded(
+    node: ast.expr,
+    names: Bindings,
+    arguments: Bindings,
+    called: Callable[[ast.Call], ast.expr] = lambda call: call,
+) -> ast.expr:
     """A copy. `arguments` are those of the function being written out, and hide the book's `names`."""
 
     def fold(part: Any) -> Any:
@@ -39,9 +44,9 @@ def folded(node: ast.expr, names: Bindings, arguments: Bindings) -> ast.expr:
         if isinstance(part, ast.Call) and isinstance(part.func, ast.Name):
             own = {} if part.func.id in NAMING else names
             call = ast.Call(
-                part.func, [folded(each, own, arguments) for each in part.args], fold(part.keywords)
+                part.func, [folded(each, own, arguments, called) for each in part.args], fold(part.keywords)
             )
-            return _simplified(call)
+            return _simplified(called(call))
         if isinstance(part, ast.expr | ast.keyword | ast.comprehension) and not isinstance(
             part, ast.Constant
         ):
@@ -71,10 +76,22 @@ def _simplified(node: ast.expr) -> ast.expr:
             ast.Constant(int(left)), ast.FloorDiv() | ast.Mod() as op, ast.Constant(int(right))
         ) if right:
             return ast.Constant(_OPERATORS[type(op)](left, right))
-        case ast.BinOp(kept, ast.Add() | ast.Sub(), ast.Constant(0)):
+        case ast.BinOp(kept, ast.Add() | ast.Sub(), ast.Constant(0)) | ast.BinOp(
+            kept, ast.Mult(), ast.Constant(1)
+        ):
             return kept
         case ast.Compare(ast.Constant(one), [test], [ast.Constant(other)]) if type(test) in _OPERATORS:
             return ast.Constant(_OPERATORS[type(test)](one or 0, other or 0))
+        case ast.BinOp(ast.List(items), ast.Mult(), ast.Constant(int(times))):
+            return ast.List(items * times)
+        case ast.Compare(
+            ast.IfExp(when, ast.Constant() as yes, ast.Constant() as no), ops, [ast.Constant()] as rest
+        ):
+            results = [
+                getattr(_simplified(ast.Compare(each, ops, rest)), "value", None) for each in (yes, no)
+            ]
+            if set(results) == {True, False}:
+                return when if results[0] else ast.UnaryOp(ast.Not(), when)
         case ast.IfExp(ast.Constant(value), yes, no):
             return yes if value else no
         case ast.BoolOp():
@@ -102,12 +119,33 @@ def _without_constants(node: ast.BoolOp) -> ast.expr:
             kept.append(value)
         elif bool(value.value) == decisive:
             # Whatever stands before it may still roll dice, or cost something.
-            if not any(
-                isinstance(part, ast.Call) and getattr(part.func, "id", "") not in NAMING
-                for each in kept
-                for part in ast.walk(each)
-            ):
+            if not any(map(has_effects, kept)):
                 return value
             kept.append(value)
             break
     return ast.BoolOp(node.op, kept) if len(kept) > 1 else kept[0] if kept else node.values[-1]
+
+
+def is_test(node: ast.expr) -> bool:
+    is_asking = isinstance(node, ast.Call) and ast.unparse(node.func) in ("has", "can", "chance")
+    is_negation = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    return is_asking or is_negation or isinstance(node, ast.Compare | ast.BoolOp)
+
+
+def has_effects(node: ast.expr) -> bool:
+    """Whether working it out twice could differ from working it out once."""
+    calls = (ast.unparse(part.func) for part in ast.walk(node) if isinstance(part, ast.Call))
+    return any(name not in (*_FUNCTIONS, "has", "can", "carried", "record", "range", "sum") for name in calls)
+
+
+def paired(target: ast.expr, value: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
+    """`x, y = 1, 2` as two stores, unless one needs what the other replaces."""
+    if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple | ast.List):
+        pairs = list(zip(target.elts, value.elts, strict=False))
+        for at, (_, own) in enumerate(pairs):
+            if {ast.unparse(each) for each in target.elts[:at]} & {
+                ast.unparse(part) for part in ast.walk(own)
+            }:
+                return [(target, value)]
+        return pairs
+    return [(target, value)]

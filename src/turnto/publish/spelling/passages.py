@@ -3,19 +3,21 @@
 import ast
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from turnto.compile.dice import parse_dice
 from turnto.compile.mistakes import RuleError
 from turnto.compile.source import parse_rule
-from turnto.manuscript.text import Block, Paragraph, Place, Rules, Table
+from turnto.manuscript.text import Block, Paragraph, Rules, Table
 from turnto.publish.edition import Printed, Step
 from turnto.publish.pieces import Piece, composed
 from turnto.publish.refusal import Unspelt
 from turnto.publish.spelling.choices import lacks_number, leading_to, turning, with_numbers, without_links
+from turnto.publish.spelling.guards import Chain, Guard, expression
 from turnto.publish.spelling.instructions import Speller
 from turnto.publish.spelling.phrases import roll_in_words
 from turnto.publish.spelling.setup import setup_in_words
+from turnto.publish.spelling.terms import GOTO
 from turnto.publish.spelling.typed import Typed, Written, typed
 from turnto.publish.spelling.wording import (
     Do,
@@ -37,15 +39,6 @@ from turnto.publish.spelling.wording import (
 from turnto.read.splice import cut
 
 
-@dataclass(frozen=True, slots=True)
-class _Guard:
-    """How a paragraph opens."""
-
-    first: Sequence[Part] = ()  # Such as rolling the dice that it tests.
-    opening: str = ""  # "if you have the rope"
-    is_closed: bool = False  # For good, in this edition.
-
-
 class PassageSpeller:
     """`speller` is None where the rules do not compile. `leaving` is done on taking any link."""
 
@@ -65,8 +58,7 @@ class PassageSpeller:
         self.leaving = leaving
         self.unspelt: list[Unspelt] = []
         self.unfilled: list[str] = []  # Values that paper cannot show.
-        self._passed: list[ast.expr] = []  # The tests above, in this run of if, elif and else.
-        self._chain_is_plain = True  # So far, it has only offered choices.
+        self._chain = Chain()
 
     def blocks(self, body: Sequence[Block]) -> list[Printed]:
         printed: list[Printed] = []
@@ -112,7 +104,7 @@ class PassageSpeller:
 
     def _own_words(self, rule: Written) -> list[Part]:
         """The author's words stand for a `goto` too, so they must say where it leads."""
-        ways = list(dict.fromkeys(re.findall(r"\b(?:goto|visit)\s*\(\s*(\d+)", rule.source)))
+        ways = list(dict.fromkeys(GOTO.findall(rule.source)))
         words = self._filled(rule.words or "")
         for way in ways:
             words, found = re.subn(rf"(?i)(?<=\bto ){way}(?!\d)|\{{{way}\}}", to_section(way), words)
@@ -131,7 +123,7 @@ class PassageSpeller:
             return rule.words
 
         def spell(speller: Speller) -> list[Part]:
-            value = speller.fold(_expression(rule.source.strip()[1:-1]))
+            value = speller.fold(expression(rule.source.strip()[1:-1]))
             if not isinstance(value, ast.Constant):
                 self.unfilled.append(rule.source)
             return [Say(speller.phrases(value).text(value))]
@@ -144,55 +136,45 @@ class PassageSpeller:
         if rule is None or rule.words is not None or self.speller is None:
             return [], []
         if self.ticks_once:
-            return [_expression("ticks == 0")], [Do("tick the box above")]
+            return [expression("ticks == 0")], [Do("tick the box above")]
         keyword = self.speller.terms.new_keyword()
-        return [_expression(f"not has({keyword})")], [Do(f"note the keyword {keyword}")]
+        return [expression(f"not has({keyword})")], [Do(f"note the keyword {keyword}")]
 
-    def _guard(self, paragraph: Typed, once: list[ast.expr], is_choice: bool) -> _Guard:
+    def _guard(self, paragraph: Typed, once: list[ast.expr], only_offers: bool) -> Guard:
         rule = next((guard for guard in paragraph.guards if guard.kind != "once"), None)
-        if rule is None or rule.kind == "if":
-            self._passed, self._chain_is_plain = [], True
-        if not paragraph.guards:
-            return _Guard()
-        guard = _Guard()
+        guard = Guard()
+        if paragraph.guards:
+            if rule is None or rule.kind == "if":
+                self._chain = Chain()
+            if words := [each.words for each in paragraph.guards if each.words is not None and not once]:
+                self._chain.add_unspoken()
+                return Guard(opening=self._filled(" ".join(words)).rstrip(" ,:"))
 
-        def spell(speller: Speller) -> list[Part]:
-            nonlocal guard
-            own = [*([_expression(rule.test)] if rule and rule.test else []), *once]
-            test = speller.fold(_all(own))
-            passed = [each for each in self._passed if not isinstance(each, ast.Constant) or each.value]
-            # After "you may", "otherwise" could be taken for "if you would rather not".
-            is_spelt = self._chain_is_plain or any(isinstance(each, ast.Constant) for each in passed)
-            whole = speller.fold(_all([*(ast.UnaryOp(ast.Not(), each) for each in passed if is_spelt), *own]))
-            lead = "otherwise" if passed and not is_spelt else ""
-            self._passed.append(test)
-            if isinstance(whole, ast.Constant):
-                guard = _Guard(opening=lead, is_closed=not whole.value)
-                return []
-            if any(each.words is not None for each in paragraph.guards) and not once:
-                self._chain_is_plain = False
-                return []
-            phrases = speller.phrases(whole)
-            guard = _Guard(phrases.first, f"{lead}{', ' * bool(lead)}if {phrases.condition(whole)}")
-            self._chain_is_plain &= is_choice and not phrases.first
-            return [Say(guard.opening)]
+            def spell(speller: Speller) -> list[Part]:
+                nonlocal guard
+                guard = self._chain.guard(
+                    speller, [*([expression(rule.test)] if rule and rule.test else []), *once]
+                )
+                return [Say(guard.opening)] if guard.opening else []
 
-        worded = [each.words for each in paragraph.guards if each.words is not None]
-        before = len(self.unspelt)
-        failed = self._attempt(rule or paragraph.guards[0], spell)
-        if worded and not once:
-            del self.unspelt[before:]
-            return _Guard(opening=self._filled(" ".join(worded)).rstrip(" ,:"), is_closed=guard.is_closed)
-        return _Guard(opening=one_line(failed)) if len(self.unspelt) > before else guard
+            opening = one_line(self._attempt(rule or paragraph.guards[0], spell))
+            guard = replace(guard, opening=opening)
+        self._chain.only_offers &= only_offers
+        return guard
 
     def _paragraph(self, paragraph: Typed) -> list[Printed]:
         source = paragraph.source
         if not paragraph.has_rules and not (self.leaving and source.links):
-            self._passed = []
             return [with_numbers(source, self.language)] if source.text or source.links else []
         once, marking = self._once(paragraph)
         is_choice = source.kind == "item" and bool(source.links)
-        guard = self._guard(paragraph, once, is_choice)
+        is_label = len(source.links) == 1 and source.prose().strip(".") == source.prose(
+            source.links[0].start, source.links[0].end
+        ).strip(".")
+        has_effects = any(isinstance(item, Written) and item.kind == "effect" for item in paragraph.items)
+        guard = self._guard(
+            paragraph, once, only_offers=bool(source.links) and (is_choice or not has_effects)
+        )
         if guard.is_closed and not source.links:
             return []
         opening = "(Closed in this edition.)" if guard.is_closed else guard.opening
@@ -208,8 +190,12 @@ class PassageSpeller:
             else:
                 items.append(self._unsaid(self._effect(item), source))
         if not source.links:
-            items.append(marking)
-        return [*blocks_of(guard.first), *self._set_out(items, opening, taking, source)]
+            # Before any rule that might take the reader away.
+            items.insert(
+                next((at for at, item in enumerate(items) if isinstance(item, list)), len(items)), marking
+            )
+        lines = self._set_out(items, opening, taking, source)
+        return [*guard.first, *(_indented(line, guard.depth) for line in lines)]
 
     def _unsaid(self, parts: list[Part], source: Paragraph) -> list[Part]:
         """An author may have written the rule in words as well."""
@@ -221,10 +207,13 @@ class PassageSpeller:
     ) -> list[Printed]:
         prose = cut(composed([item for item in items if isinstance(item, Paragraph)], source), 0)
         links = prose.links
+        last = max(
+            (at for at, item in enumerate(items) if isinstance(item, Paragraph) and item.links), default=0
+        )
+        # A reader who met the number first would turn to it, and never see these.
+        late = [part for item in items[last:] if isinstance(item, list) for part in item]
         is_label = len(links) == 1 and lacks_number(prose, links[0])
-        if is_label and (source.kind == "item" or not prose.text[links[0].end :].strip(" .")):
-            last = max(at for at, item in enumerate(items) if isinstance(item, Paragraph) and item.links)
-            late = [part for item in items[last:] if isinstance(item, list) for part in item]
+        if is_label and (late or source.kind == "item" or not prose.text[links[0].end :].strip(" .")):
             items = [item for at, item in enumerate(items) if at < last or isinstance(item, Paragraph)]
             is_alone = source.kind == "item" or (
                 links[0].start == 0 and not any(isinstance(item, list) and item for item in items)
@@ -316,9 +305,7 @@ def _flowed(items: Sequence[Paragraph | Sequence[Part]], opening: str, source: P
                 source,
             )
         if line.text or line.links:
-            lines.append(
-                Step(replace(line, kind="prose"), base + (source.kind == "item")) if lines and base else line
-            )
+            lines.append(Step(replace(line, kind="prose"), base) if lines and base else line)
 
     for item in items:
         if isinstance(item, Paragraph):
@@ -330,20 +317,15 @@ def _flowed(items: Sequence[Paragraph | Sequence[Part]], opening: str, source: P
                 pieces[:] = [cut(composed(pieces), 0), " ", with_references(line), " "]
             else:
                 end_line()
-                lines += [line_block(depth + base + (source.kind == "item"), line)] if line else []
+                lines += [line_block(depth + base, line)] if line else []
     end_line()
     return lines
 
 
-def _expression(source: str) -> ast.expr:
-    expression = parse_rule(source.strip(), Place()).expression
-    if expression is None:
-        raise Unspellable("it is not a single test")
-    return expression
-
-
-def _all(tests: Sequence[ast.expr]) -> ast.expr:
-    return ast.BoolOp(ast.And(), [*tests, ast.Constant(True)])
+def _indented(line: Printed, depth: int) -> Printed:
+    if isinstance(line, Step):
+        return replace(line, depth=line.depth + depth)
+    return Step(replace(line, kind="prose"), depth) if depth and isinstance(line, Paragraph) else line
 
 
 def _are_dice(text: str) -> bool:

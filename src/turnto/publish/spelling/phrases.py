@@ -1,9 +1,10 @@
 """Put a rule's numbers and conditions into words."""
 
 import ast
+import re
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from itertools import pairwise
+from math import gcd
 
 from turnto.compile.dice import Throw, parse_dice
 from turnto.publish.spelling.terms import Terms, name_in, option
@@ -23,6 +24,7 @@ _RELATIONS = {
 }
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _REAL_DICE = (6, 10, 4, 8, 12, 20, 100)
+_MOST_ENTRIES_IN_A_SENTENCE = 6
 _LUCK = ("roll", "chance", "draw")
 
 # Words a call of one of the book's functions: what must be done first, and then a phrase and its opposite.
@@ -73,7 +75,7 @@ class Phrases:
     def amount(self, node: ast.expr) -> str:
         match node:
             case ast.Constant(bool(value)):
-                return "yes" if value else "no"
+                return str(int(value))
             case ast.Constant(value):
                 return "nothing" if value in (None, "") else str(value)
             case ast.Name("ticks"):
@@ -84,20 +86,25 @@ class Phrases:
                 return f"your starting {self.terms.label(name)}"
             case ast.Name() | ast.Attribute(ast.Name()):
                 return self.score(node)
+            case ast.Subscript(ast.Name(name) as whole, at) if self.terms.items(whole):
+                which = self.amount(at) if isinstance(at, ast.Constant) else f"number ({self.amount(at)})"
+                return f"your {self.terms.label(name)} {which}"
+            case ast.Subscript(ast.Dict() | ast.List() | ast.Tuple() as table, key):
+                return f"the entry for {self.operand(key)} in {self._table(table)}"
             case ast.UnaryOp(ast.USub(), operand):
-                return f"minus {self._operand(operand)}"
+                return f"minus {self.operand(operand)}"
             case ast.BinOp(left, ast.FloorDiv(), right):
-                return f"{self._operand(left)} divided by {self._operand(right)} (rounded down)"
+                return f"{self.operand(left)} divided by {self.operand(right)} (rounded down)"
             case ast.BinOp(left, ast.Mod(), right):
-                return f"the remainder of {self._operand(left)} divided by {self._operand(right)}"
+                return f"the remainder of {self.operand(left)} divided by {self.operand(right)}"
             case ast.BinOp(left, op, right):
                 is_sum = isinstance(op, ast.Add | ast.Sub) and not isinstance(left, ast.IfExp)
-                first = self.amount(left) if is_sum else self._operand(left)
-                return f"{first} {_ARITHMETIC[type(op)]} {self._operand(right)}"
+                first = self.amount(left) if is_sum else self.operand(left)
+                return f"{first} {_ARITHMETIC[type(op)]} {self.operand(right)}"
             case ast.IfExp(test, yes, no):
                 when = self.condition(test)
                 self._is_conditional = True
-                return f"{self._operand(yes)} if {when}, or else {self.amount(no)}"
+                return f"{self.operand(yes)} if {when}, or else {self.amount(no)}"
             case ast.Compare() | ast.BoolOp() | ast.UnaryOp(ast.Not()):
                 return f"(1 if {self.condition(node)}, or else 0)"
             case ast.Call(ast.Name(name)):
@@ -106,12 +113,29 @@ class Phrases:
 
     def score(self, node: ast.expr) -> str:
         name = ast.unparse(node)
+        if self.terms.items(node):
+            raise Unspellable(f"it uses the whole of the list {name}")
         label = self.terms.label(name)
         if self.terms.is_flag(name):
             return f"(1 if you have the keyword {label}, or else 0)"
         return f"your {label}" if self.terms.variable(name) else label
 
-    def _operand(self, node: ast.expr) -> str:
+    def _table(self, node: ast.Dict | ast.List | ast.Tuple) -> str:
+        """One with a name and fixed entries is printed in the front of the book."""
+        name = next(
+            (name for name, value in self.terms.constants.items() if ast.dump(value) == ast.dump(node)), None
+        )
+        keys = node.keys if isinstance(node, ast.Dict) else map(ast.Constant, range(len(node.elts)))
+        entries = list(zip(keys, node.values if isinstance(node, ast.Dict) else node.elts, strict=True))
+        if name is None and len(entries) <= _MOST_ENTRIES_IN_A_SENTENCE:
+            return f"this list ({', '.join(f'{self.amount(value)} for {self.amount(key)}' for key, value in entries if key)})"
+        if name is None or not all(isinstance(part, ast.Constant) for entry in entries for part in entry):
+            raise self._too_hard(node)
+        title = name.replace("_", " ").capitalize()
+        self.terms.tables[title] = [(self.amount(key), self.amount(value)) for key, value in entries if key]
+        return f"the table “{title}”"
+
+    def operand(self, node: ast.expr) -> str:
         words = self.amount(node)
         return f"({words})" if isinstance(node, ast.BinOp | ast.IfExp) else words
 
@@ -121,6 +145,17 @@ class Phrases:
         match name, call.args:
             case "roll", [ast.Constant(str(dice))]:
                 return self._rolled(roll_in_words(dice))
+            case "draw" | "choose", [
+                ast.GeneratorExp(ast.Name(own), [ast.comprehension(ast.Name(each), values, tests)])
+            ] if own == each:
+                result = self._value_of(name, ast.Call(call.func, [values], call.keywords))
+                # The condition speaks of the value under the name that the author gave it.
+                only = self._joined(tests, needs_all=True, holds=True)
+                only = re.sub(rf"\b{re.escape(self.terms.label(own))}\b", result, only)
+                again = "Roll again until" if name == "draw" else "Make sure that"
+                self.first += [Say(f"{again} {only}.")] if tests else []
+                self._is_conditional = False
+                return result
             case "draw", [values]:
                 return self._drawn(self._values(values))
             case "choose", [values]:
@@ -130,11 +165,15 @@ class Phrases:
                 return "your choice"
             case "min" | "max", [_, _, *_]:
                 most = ("lower", "lowest") if name == "min" else ("higher", "highest")
-                return f"the {most[len(call.args) > 2]} of {all_of(list(map(self._operand, call.args)))}"
+                return f"the {most[len(call.args) > 2]} of {all_of(list(map(self.operand, call.args)))}"
             case "abs", [ast.BinOp(left, ast.Sub(), right)]:
-                return f"the difference between {self._operand(left)} and {self._operand(right)}"
+                return f"the difference between {self.operand(left)} and {self.operand(right)}"
             case "abs", [value]:
-                return f"{self._operand(value)}, without any minus sign"
+                return f"{self.operand(value)}, without any minus sign"
+            case "sum", [ast.Name(whole) as values] if self.terms.items(values):
+                return f"the total of your {self.terms.label(whole)} boxes"
+            case "sum", [ast.List(items)]:
+                return f"({' plus '.join(map(self.operand, items))})"
             case "carried", []:
                 return "the number of things you carry"
             case "int", [test]:
@@ -216,6 +255,8 @@ class Phrases:
                 return self._joined([ast.Compare(a, [op], [b]) for op, (a, b) in pairs], holds, holds)
             case ast.Compare(left, [ast.In() | ast.NotIn() as op], [values]):
                 negation = "" if isinstance(op, ast.In) == holds else "not "
+                if isinstance(values, ast.Dict):
+                    return f"{self._subject(left)} {negation}listed in {self._table(values)}"
                 return f"{self._subject(left)} {negation}{all_of(self._values(values), 'or')}"
             case ast.Compare(left, [op], [right]):
                 symbol = _SYMBOLS.get(type(op), "!=")
@@ -224,6 +265,8 @@ class Phrases:
                 return self._called(node, is_test=True)[not holds]
             case ast.Call(ast.Name("has" | "can" as verb), [thing]):
                 return self._having(name_in(thing), verb, holds)
+            case ast.Call(ast.Name("any" | "all" as how), [values]) if items := self.terms.items(values):
+                return self._joined(items, (how == "all") == holds, holds)
             case ast.Call(ast.Name("chance")):
                 return self._chance(node, holds)
             case ast.Call(ast.Name("unread"), [ast.Constant(str(words)), *_]):
@@ -232,7 +275,7 @@ class Phrases:
                 keyword = self.terms.label(ast.unparse(node))
                 return f"you {'have' if holds else 'do not have'} the keyword {keyword}"
         variable = self.terms.variables.get(ast.unparse(node))
-        nothing = {"word": "", "truth": False}.get(variable.kind, 0) if variable else 0
+        nothing = "" if variable and variable.kind == "word" else 0
         return self._compared(node, "!=" if holds else "==", ast.Constant(nothing))
 
     def _joined(self, values: Sequence[ast.expr], needs_all: bool, holds: bool) -> str:
@@ -254,19 +297,23 @@ class Phrases:
         times, out_of = call.args[0], option(call, "of", 1) or ast.Constant(100)
         if not (isinstance(out_of, ast.Constant) and isinstance(sides := out_of.value, int)):
             raise Unspellable("the die that it needs changes size")
-        if isinstance(times, ast.Constant) and isinstance(times.value, int):
-            odds = Fraction(times.value, sides)
-            sides = next((each for each in _REAL_DICE if each % odds.denominator == 0), odds.denominator)
-            times = ast.Constant(int(odds * sides))
-        real = (
-            sides if sides in _REAL_DICE else min((each for each in _REAL_DICE if each > sides), default=None)
-        )
+        cases = [times.orelse, times.body] if isinstance(times, ast.IfExp) else [times]
+        counts = [
+            each.value for each in cases if isinstance(each, ast.Constant) and isinstance(each.value, int)
+        ]
+        if is_fixed := len(counts) == len(cases):
+            least = sides // gcd(sides, *counts)
+            fewer = next((each for each in _REAL_DICE if each % least == 0), least)
+            cases, sides = [ast.Constant(count * fewer // sides) for count in counts], fewer
+        real = min((each for each in _REAL_DICE if each >= sides), default=None)
         if real is None:
             raise Unspellable(f"no die gives one chance in {sides}")
         again = f", again and again until you roll {sides} or less" if real > sides else ""
-        return self._stated(
-            self._rolled(roll_in_words(f"d{real}") + again) + " is", "<=" if holds else ">", times
-        )
+        subject, symbol = self._rolled(roll_in_words(f"d{real}") + again) + " is", "<=" if holds else ">"
+        words = self._stated(subject, symbol, cases[0] if is_fixed else times)
+        if is_fixed and isinstance(times, ast.IfExp):
+            words += f" ({self._stated('', symbol, cases[1]).strip()} if {self.condition(times.test)})"
+        return words
 
     def _compared(self, left: ast.expr, symbol: str, right: ast.expr) -> str:
         if isinstance(left, ast.Constant):
@@ -279,12 +326,12 @@ class Phrases:
         return self._stated(self._subject(left), symbol, right)
 
     def _subject(self, node: ast.expr) -> str:
-        words = self._operand(node) if isinstance(node, ast.IfExp) else self.amount(node)
+        words = self.operand(node) if isinstance(node, ast.IfExp) else self.amount(node)
         return f"{words} {'are' if isinstance(node, ast.Name) and is_plural(words) else 'is'}"
 
     def _stated(self, subject: str, symbol: str, right: ast.expr) -> str:
         if not isinstance(right, ast.Constant):
-            words = self._operand(right) if isinstance(right, ast.IfExp) else self.amount(right)
+            words = self.operand(right) if isinstance(right, ast.IfExp) else self.amount(right)
             return f"{subject} {_RELATIONS[symbol]} {words}"
         subject = "you roll" if subject == "the number rolled is" and symbol != "!=" else subject
         if symbol in ("==", "!=") or not isinstance(number := right.value, int):
@@ -311,11 +358,11 @@ class Phrases:
         return f"{how_many[symbol].format(count)} of the boxes above {'is' if count == 1 else 'are'} ticked"
 
     def _too_hard(self, node: ast.expr) -> Unspellable:
-        return Unspellable(f"turnto has no words for {ast.unparse(node)[:60]}")
+        return Unspellable(f"turnto has no words for {ast.unparse(node)[:50]}")
 
 
 def is_plural(label: str) -> bool:
-    return label.lower().endswith("s") and not label.lower().endswith(("ss", "us", "is"))
+    return label.lower().endswith("s") and not label.lower().endswith(("ss", "us", "is", "ics"))
 
 
 def quantity(number: str, label: str) -> str:

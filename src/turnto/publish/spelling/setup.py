@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 
+from turnto.publish.spelling.folding import paired
 from turnto.publish.spelling.instructions import Speller
 from turnto.publish.spelling.phrases import is_plural, quantity
 from turnto.publish.spelling.terms import name_in, option
@@ -20,12 +21,19 @@ def _statement(speller: Speller, statement: ast.stmt) -> list[Part]:
     target = statement.targets[0] if isinstance(statement, ast.Assign) else getattr(statement, "target", None)
     value = getattr(statement, "value", None)
     if isinstance(value, ast.Call) and (function := ast.unparse(value.func)) not in terms.functions:
+        if function == "parameter" and target and terms.is_state(name := ast.unparse(target)):
+            return _start(speller, target, ast.Constant(terms.settings.get(name)))
         if function in _SILENT:
             return []
         if function == "stat" and target:
-            return list(_stat(speller, target, value))
+            is_hidden = terms.declared.get(ast.unparse(target)) != ast.dump(
+                value
+            )  # A kit's, by the book's own.
+            return [] if is_hidden else list(_stat(speller, target, value))
         if words := _declared(speller, function, value):
             return [Say(words, alone=True)]
+    if target and value and len(pairs := paired(target, value)) > 1:
+        return [part for own, its in pairs for part in _statement(speller, ast.Assign([own], its))]
     if isinstance(target, ast.Name) and value and not isinstance(statement, ast.AugAssign):
         if target.id in terms.constants:
             return []

@@ -11,6 +11,8 @@ from turnto.program.program import Program, Variable
 from turnto.publish.spelling.folding import folded
 from turnto.publish.spelling.wording import Unspellable, capitalised
 
+GOTO = re.compile(r"\b(?:goto|visit)\s*\(\s*(\d+)")  # In a rule that has been renumbered.
+LONGEST_LIST = 12  # Each of its values has a box on the character sheet.
 _SPARE_KEYWORDS = """Alder Anvil Arbour Basalt Bellows Bramble Cairn Cinder Clover Damson Dapple Drift Ember Ermine
     Fathom Fennel Flint Gable Garnet Gorse Harrow Hazel Indigo Ivory Jasper Juniper Kestrel Kiln Lattice Linden
     Mallow Marble Nettle Nimbus Ochre Osprey Pewter Plover Quarry Quill Russet Rowan Saffron Sorrel Tallow Thistle
@@ -53,6 +55,8 @@ class Terms:
         self.settings = settings
         self.constants: dict[str, ast.expr] = {}
         self.functions: dict[str, ast.FunctionDef] = {}
+        self.declared: dict[str, str] = {}  # The last declaration of each stat.
+        self.tables: dict[str, list[tuple[str, str]]] = {}  # Those that the printed rules refer to.
         self.groups: dict[str, list[str]] = {}
         self.added_keywords: list[str] = []
         self._unused = self._spare_keywords(manuscript)
@@ -65,9 +69,15 @@ class Terms:
         match statement:
             case ast.FunctionDef(name):
                 self.functions[name] = statement
+            case ast.Assign([ast.Tuple() as targets], ast.Tuple() as values):
+                for target, value in zip(targets.elts, values.elts, strict=False):
+                    self._declare(ast.Assign([target], value))
             case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
-                if isinstance(value, ast.Call) and getattr(value.func, "id", "") == "parameter":
-                    self.constants[name] = ast.Constant(self.settings[name])
+                function = ast.unparse(value.func) if isinstance(value, ast.Call) else ""
+                if function in ("stat", "parameter"):
+                    self.declared[name] = ast.dump(value)
+                if function == "parameter" and not self.is_state(name):
+                    self.constants[name] = ast.Constant(self.settings.get(name))
                 elif not self.is_state(name):
                     self.constants[name] = folded(value, self.constants, {})
             case ast.Expr(ast.Call(ast.Name("group"), [name_given, *_]) as call):
@@ -87,13 +97,25 @@ class Terms:
             return None
         if variable.hidden:
             raise Unspellable(f"{name} is hidden, and a reader with a pencil sees everything")
-        if variable.length is not None:
-            raise Unspellable(f"{name} is a list")
+        if (variable.length or 0) > LONGEST_LIST:
+            raise Unspellable(f"{name} is too long a list for a character sheet")
         return variable
 
     def label(self, name: str) -> str:
         variable = self.variable(name)
-        return label_of(variable) if variable else capitalised(name.replace("_", " ").strip())
+        if variable:
+            return label_of(variable)
+        words = name.rpartition(".")[2].replace("_", " ").strip()
+        return f"its {words}" if "." in name else capitalised(words)
+
+    def items(self, node: ast.expr) -> list[ast.expr] | None:
+        """Each value of a list."""
+        if isinstance(node, ast.List | ast.Tuple):
+            return node.elts
+        variable = self.variable(node.id) if isinstance(node, ast.Name) else None
+        if variable is None or variable.length is None:
+            return None
+        return [ast.Subscript(node, ast.Constant(at)) for at in range(variable.length)]
 
     def is_flag(self, name: str) -> bool:
         variable = self.variable(name)
@@ -126,7 +148,7 @@ class Terms:
 
 def is_flag(variable: Variable) -> bool:
     """On paper, state that is only true or false is a keyword."""
-    return variable.role == "state" and variable.kind == "truth"
+    return variable.role == "state" and variable.kind == "truth" and variable.length is None
 
 
 def label_of(variable: Variable) -> str:

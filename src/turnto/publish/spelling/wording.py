@@ -43,6 +43,10 @@ def to_section(number: str) -> str:
     return f"{_REFERENCE}{number}{_REFERENCE}"
 
 
+def has_reference(text: str) -> bool:
+    return _REFERENCE in text
+
+
 def with_references(text: str) -> Paragraph:
     pieces = text.split(_REFERENCE)
     return composed(reference(piece) if at % 2 else piece for at, piece in enumerate(pieces))

@@ -1,0 +1,44 @@
+"""Publish a long book, and one ten times as long, in each format."""
+
+import re
+import sys
+from pathlib import Path
+
+from benchmarks.manuscripts import write_manuscript
+from benchmarks.measure import measure, show, turnto
+
+SIZES = (1_330, 13_300)
+FORMATS = ("pdf", "epub", "docx", "md", "html")
+
+# The peer: Typst alone, setting the same words with no links, numbering or running heads.
+_TYPST_ALONE = """
+import sys, typst
+source = b'''#set page(width: 129mm, height: 198mm)
+#set text(size: 10.5pt)
+#set par(justify: true)
+#for words in read("%s").split("\\\\n\\\\n") { par(words.replace("\\\\n", " ")) }''' % sys.argv[2].encode()
+typst.compile(source, root=sys.argv[1], ignore_system_fonts=True)
+"""
+
+
+def main(scratch: Path) -> None:
+    usual = {}
+    for size in SIZES:
+        book = write_manuscript(scratch / f"book-{size}.txt", size)
+        for kind in FORMATS:
+            cost = turnto("publish", book, "--shuffle", "-o", scratch / f"edition-{size}.{kind}", "--json")
+            label = f"publish {size:,} sections, shuffled, to .{kind}"
+            if size != SIZES[0]:
+                show(label, cost, usual[kind], f"{SIZES[0]:,} sections")
+            elif kind == "pdf":
+                show(
+                    label,
+                    cost,
+                    measure(sys.executable, "-c", _TYPST_ALONE, scratch, book.name),
+                    "Typst alone",
+                )
+            else:
+                show(label, cost, turnto("check", book, "--time", "0"), "check --time 0")
+            usual.setdefault(kind, cost)
+            if spreads := re.search(r"[\d,]+ of [\d,]+ links [^.]*", cost.output):
+                print(f"  {spreads[0]}")
