@@ -99,6 +99,19 @@ def test_other_languages_are_recognised_and_read(write, language, words, expecte
     assert read_manuscript(write(f"1\n{words}\n", "book.txt")).language == language
 
 
+@pytest.mark.parametrize(
+    ("language", "death", "win"),
+    [
+        ("it", "Qui finisce la tua avventura.", "Hai vinto!"),
+        ("fr", "Votre aventure s’achève ici.", "Vous avez gagné !"),
+        ("es", "Aquí acaba tu aventura.", "¡Has ganado!"),
+        ("de", "Dein Abenteuer endet hier.", "Du hast gewonnen!"),
+    ],
+)
+def test_endings_are_told_in_other_languages(language, death, win):
+    assert (section(death, language).ending, section(win, language).ending) == ("lose", "win")
+
+
 @pytest.mark.parametrize("language", languages())
 def test_every_language_has_every_list(language):
     phrases = phrases_of(language)

@@ -136,6 +136,11 @@ def test_a_number_inside_a_bold_word_or_at_a_wrap_is_only_text(read):
     assert links(read("## 1\nRoll **d6**\n## 6\nTHE END").sections[0]) == []
 
 
+@pytest.mark.parametrize(("other", "style"), [("`7`", "code"), ("`win()`", "rule"), ("`gold +`", "rule")])
+def test_a_word_in_backticks_is_code_only_in_a_book_with_no_rules(read, other, style):
+    assert read(f"## a\nSee `map.png`. {other}").sections[0].body[0].marks[0].style == style
+
+
 def test_a_bare_number_under_turn_to_is_a_link(read):
     book = read("## 1\n| Die | Turn to |\n|-|-|\n| 1 | 2 |\n| 2 | 30 |\n## 2\nTHE END")
     assert links(book.sections[0]) == [("2", "2"), ("30", "30")]

@@ -15,12 +15,13 @@ from turnto.read.lines import NUMBER_LINE
 from turnto.read.markdown_inline import PIPE, Inline, parser
 from turnto.read.rules import is_rule
 from turnto.read.source import Source
-from turnto.read.splice import cut, join
+from turnto.read.splice import cut, each_paragraph, join
 
 _CODE = re.compile(r"(?<!`)(`{1,2})[^`]++\1")
 _TIGHT_HEADING = re.compile(r"^(#{2,6})(?=\w)|^(#{1,6})\xa0", re.MULTILINE)
 _FENCE = re.compile(r"^( {0,3}(?:```|~~~)[^`\n]*+\n.*?(?:^ {0,3}(?:```|~~~)|\Z))", re.MULTILINE | re.DOTALL)
 _RULE_SHAPE = re.compile(r"[=({]|^\s*(?:if|elif|else|once|assert|means:|print:)(?!\w)")
+_MAGEBOOK = re.compile(r"\[\]\(#|\[group\]:|!\[\]\[flag-")
 _GROUP = re.compile(r'\[group\]: ?<> ?\("(.*)"\)')
 _PROPERTY = re.compile(r"^(author|lang|language|start):[ \t]*(.+)$", re.MULTILINE)
 
@@ -37,9 +38,11 @@ def parse_markdown(text: str, source: Source, file: str | None = None) -> Docume
     if not front_matter and text.startswith("# "):
         # Magebook's properties stand under the title.
         front_matter = dict(_PROPERTY.findall(text.partition("\n#")[0]))
-        if "\n### " in text and "```rules" not in text:
+        if (front_matter or _MAGEBOOK.search(text)) and "\n### " in text and "```rules" not in text:
             text = _CODE.sub(_without_comment, text)
     parts = tuple(_Blocks(_mend(text), source, file).parts())
+    if "`" in text and not _has_rules(text):
+        parts = tuple(map(_with_rules_as_code, parts))
     return Document(parts, front_matter, rules_are_marked=True)
 
 
@@ -54,6 +57,20 @@ def _without_comment(code: re.Match[str]) -> str:
     ):
         return code[0]
     return "<!--" + "\n" * inside.count("\n") + "-->"
+
+
+def _has_rules(text: str) -> bool:
+    """A book whose backticks hold only single words, such as file names, is using them as plain Markdown does."""
+    spans = (code[0].strip("` ") for code in _CODE.finditer(text))
+    return "```" in text or "~~~" in text or any(" " in span or _RULE_SHAPE.search(span) for span in spans)
+
+
+def _with_rules_as_code(part: Part) -> Part:
+    def change(paragraph: Paragraph) -> Paragraph:
+        marks = (replace(mark, style="code") if mark.style == "rule" else mark for mark in paragraph.marks)
+        return replace(paragraph, marks=tuple(marks))
+
+    return each_paragraph([part], change)[0] if isinstance(part, Paragraph | Table) else part
 
 
 def _mend(text: str) -> str:
