@@ -55,6 +55,7 @@ def saved(path, content):
         ("a.docx", OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
         ("a.txt", JUNK, "is not text"),
         ("a.twee", b"Once upon a time.", "no passages"),
+        ("a.twee", b":: A\n[[1]]\n:: [dark]\nRain.", "line 3: a passage has no name"),
         ("a.docx", JUNK, "no Word document"),
         ("a.pdf", JUNK, "no PDF"),
         ("a.pdf", b"%PDF-1.4\n" + JUNK + b"%%EOF", "damaged"),

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from turnto.errors import BookError
 from turnto.manuscript.manuscript import EndingKind
 from turnto.manuscript.text import LinkKind, Paragraph, Place
 from turnto.read import limits
@@ -96,6 +97,9 @@ class Story:
         ]
         beside = {id(each) for each in self._everywhere}
         self._ordinary = [each for each in passages if id(each) not in beside and "widget" not in each.tags]
+        for each in self._ordinary:
+            if not each.name.strip():
+                raise BookError(f"{each.file or source.path}, line {each.line}: a passage has no name.")
         self._passages = [each for each in passages if "widget" not in each.tags]
         self._passages += (widget for each in passages if "widget" in each.tags for widget in _widgets(each))
         self._names = {passage.name for passage in self._passages if passage.name}
