@@ -1,6 +1,8 @@
 """`turnto studio`"""
 
 import json
+import signal
+import sys
 import threading
 import webbrowser
 from typing import Any
@@ -28,6 +30,9 @@ def command(source: str | None, port: int, no_browser: bool, reading: dict[str, 
     if source is None and any(reading.values()):
         raise click.UsageError("Options for reading a book need a BOOK.")
     studio = Studio(port)
+    if sys.platform != "win32":
+        # Closing the window is the usual way to stop, and should still delete the dropped files.
+        signal.signal(signal.SIGHUP, lambda *_: studio.stop())
 
     def ready() -> None:
         click.echo(json.dumps({"url": studio.address}) if as_json else f"The studio is at {studio.address}")

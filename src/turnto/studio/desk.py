@@ -18,7 +18,7 @@ from turnto.studio import jobs
 from turnto.studio.board import Board
 from turnto.studio.changes import Standing, after_links, after_proofs
 from turnto.studio.subject import Stamp, Subject, stamp_of
-from turnto.studio.views import check_view, index_view
+from turnto.studio.views import check_view
 from turnto.studio.worker import Worker
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ T = TypeVar("T")
 # Asking after a few files is cheap and, unlike being notified, works in synced and network folders too.
 _LOOK_EVERY = 0.1
 _RETRY_AFTER = (0.5, 1, 2, 4)  # On Windows an editor or a virus scanner may hold the file for a while.
-_ODDS = ("visits", "fights", "odds")
+_FROM_WORKER = ("index", "visits", "fights", "odds")
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,18 +145,18 @@ class Desk:
             parts: View = {"check": await self.aside(check_view, report, standing), "problem": None}
             if before:
                 self.board.post(**parts)  # They need not wait for the map, since the page has the last one.
-            parts |= await self.aside(lambda: {"book": book_view(report), "index": index_view(book)})
+            parts["book"] = await self.aside(book_view, report)
         finally:
             self.board.post(work=None)
         self.draft = Draft(subject, book, report, standing)
         if before is None:
             opened = {"mode": subject.mode, "name": subject.name, "answers": subject.answers.name}
-            parts |= {"opened": opened, **dict.fromkeys(_ODDS)}
+            parts |= {"opened": opened, **dict.fromkeys(_FROM_WORKER)}
         self.board.post(**parts, work={"words": "Proving", "share": 0})
         self._analysis = asyncio.create_task(self._analyse(before))
 
     async def _analyse(self, before: Standing | None) -> None:
-        due = dict.fromkeys(_ODDS)
+        due = dict.fromkeys(_FROM_WORKER)
         try:
             async with contextlib.aclosing(self.apart(jobs.analyse)) as results:
                 async for part, value in results:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from turnto.api.book import Book
 from turnto.api.check import check
+from turnto.api.explain import explain
 from turnto.api.map import map_file, visits_in
 from turnto.errors import BookError
 from turnto.findings.finding import Finding
@@ -48,6 +49,7 @@ def analyse(tell: Tell, book: Book) -> None:
             told = time.monotonic()
             tell(("work", {"words": "Proving", "share": share}))
 
+    tell(("index", [asdict(entry) for entry in explain(book).index]))
     report = check(book, progress=progress)
     tell(("proofs", {"findings": report.findings, "proofs": report.proofs, "undecided": report.undecided}))
     tell(("work", {"words": "Working out the odds", "share": None}))

@@ -30,10 +30,11 @@ export function drawBuilds(workspace, builds, actions = () => null) {
 
 export function drawWalkthrough(workspace, walkthrough, actions) {
   const { build, route, steps } = walkthrough;
-  const show = () => workspace.trace({ caption: `A way to win${build ? ` with ${build}` : ""}`, route });
+  const character = build?.replaceAll(",", ", ");
+  const show = () => workspace.trace({ caption: `A way to win${build ? ` with ${character}` : ""}`, route });
   return [
     h("h3", {}, "A way to win"),
-    build && h("p", {}, `With ${build.replaceAll(",", ", ")}.`),
+    build && h("p", {}, `With ${character}.`),
     h("div", { class: "buttons" }, h("button", { onclick: show }, "Draw it on the map"), actions(walkthrough)),
     h("ol", { class: "ways" }, steps.map((step) => h("li", {}, step.section !== null && workspace.link(step.section), h("span", {}, step.text)))),
   ];

@@ -12,13 +12,13 @@ export function drawReadings(section, language) {
   return element;
 }
 
-function drawSentence({ text, kind, readings }, language) {
+function drawSentence({ text, kind, rule }, language) {
+  if (kind === "story" && !rule) return h("li", { class: "story" }, h("p", { lang: language }, text), h("span", { class: "label" }, "story"));
   return h(
     "li",
     { class: kind },
-    h("p", { lang: language }, text),
-    kind !== "rule" && !readings.length && h("span", { class: "label" }, "story"),
+    text && h("p", { lang: language }, text),
     kind === "unread" && h("span", { class: "label warning" }, "not understood"),
-    readings.map((reading) => h("pre", {}, reading)),
+    rule ? h("pre", {}, rule) : kind === "rule" && h("span", { class: "label" }, "read with the rules around it"),
   );
 }
