@@ -91,8 +91,8 @@ def _word(title: str) -> bytes:
                 run = paragraph.add_run(piece, "Hyperlink" if at % 2 else None)
                 if at % 2:
                     link = OxmlElement("w:hyperlink", {qn("w:anchor"): _anchor(piece, "_")})
-                    run._r.addprevious(link)
                     link.append(run._r)
+                    paragraph._p.append(link)  # type: ignore[arg-type]  # lxml's stubs want one class of element.
     content = BytesIO()
     document.save(content)
     return content.getvalue()

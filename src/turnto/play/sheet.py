@@ -10,7 +10,6 @@ Single = int | bool | str
 Value = Single | list[Single]
 
 HELD = {"skill": "Skills", "thing": "Possessions", "keyword": "Keywords"}
-_NO_CEILING = 999_999
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,12 +84,7 @@ def _score(variable: Variable, game: Game) -> Score:
     value = game.state[variable.name]
     items = value if isinstance(value, tuple) else (value,)
     text = ", ".join(spelt(item, variable.kind, game.program) for item in items) or "none"
-    most = game.state[variable.ceiling] if variable.ceiling else variable.high
-    if (
-        variable.kind == "number"
-        and isinstance(value, int)
-        and isinstance(most, int)
-        and 0 < most < _NO_CEILING
-    ):
+    most = game.state[variable.ceiling] if variable.ceiling else variable.capped and variable.high
+    if isinstance(value, int) and isinstance(most, int) and most > 0:
         return Score(label_of(variable), text, most, max(0, min(1, value / most)))
     return Score(label_of(variable), text)

@@ -67,6 +67,14 @@ def squares_of(board: Drawn) -> list[list[tuple[str, str | None]]]:
     return [[(symbol, marks.get((x, y))) for x, symbol in enumerate(row)] for y, row in enumerate(board.rows)]
 
 
+def legend_of(board: Drawn) -> dict[str, list[str]]:
+    """Each meaning, and the symbols that have it."""
+    symbols: dict[str, list[str]] = {}
+    for symbol, meaning in board.legend:
+        symbols.setdefault(meaning, []).append(symbol)
+    return symbols
+
+
 def verdict(game: Game) -> str | None:
     """ "win", "lose" or "end", once the game has one."""
     pause = game.pause

@@ -6,7 +6,15 @@ from rich.cells import cell_len
 
 from turnto.play.events import Chanced, Changed, Drawn, Event, Rolled, Said, Tabled
 from turnto.play.sheet import Sheet
-from turnto.play.telling import change_words, heading_of, joined, luck_words, squares_of, worth_showing
+from turnto.play.telling import (
+    change_words,
+    heading_of,
+    joined,
+    legend_of,
+    luck_words,
+    squares_of,
+    worth_showing,
+)
 from turnto.program.program import Enter, Program
 from turnto.program.showing import Image
 
@@ -44,7 +52,7 @@ def _board(board: Drawn) -> str:
     width = max((cell_len(symbol) for row in rows for symbol in row), default=1)
     gap = " " if width > 1 or max(map(len, rows), default=0) <= 30 else ""
     lines = [gap.join(symbol + " " * (width - cell_len(symbol)) for symbol in row).rstrip() for row in rows]
-    legend = ", ".join(f"{symbol} {meaning}" for symbol, meaning in board.legend)
+    legend = ", ".join(f"{' '.join(symbols)} {meaning}" for meaning, symbols in legend_of(board).items())
     # A screen reader cannot find a mark by looking.
     marks = "; ".join(f"{symbol} column {x + 1}, row {y + 1}" for symbol, x, y in board.markers)
     return "\n".join(

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
@@ -22,6 +21,7 @@ from textual.widgets import OptionList, Static
 from turnto.api.play import Sitting
 from turnto.cli.hints import hints_for
 from turnto.cli.screen import drawing
+from turnto.cli.screen.choices import Offer, Pad, rows_of, suits_a_pad
 from turnto.cli.screen.dialogs import Creation, Line, Reading, SheetChange
 from turnto.cli.screen.drawing import ACCENT, BAD, GOOD, MUTED, WARNING, plain
 from turnto.errors import BookError
@@ -49,13 +49,14 @@ _THEME = Theme(
     background="#17191c",
     surface="#202327",
     panel="#2b2f34",
-    variables={"block-cursor-background": "#2c4a5a", "block-cursor-foreground": "#ffffff"},
+    variables={"block-cursor-background": drawing.HIGHLIGHT, "block-cursor-foreground": "#ffffff"},
 )
 # Each action's letter, which a book may take for itself, and the key that it cannot.
 _ACTIONS = {
     "undo": ("u", "ctrl+z"),
     "save": ("s", "ctrl+s"),
     "load": ("l", "ctrl+o"),
+    "sheet": ("i", "ctrl+t"),
     "about": ("a", "ctrl+b"),
     "new": ("n", "ctrl+n"),
     "leave": ("q", "ctrl+q"),
@@ -63,14 +64,6 @@ _ACTIONS = {
 _TURNS_SHOWN = 6  # Of those played within one section.
 _BOARD_LASTS = 30  # Turns for which a game's board stays up without being drawn again.
 _SHEET_WIDTH = 28
-
-
-@dataclass(frozen=True, slots=True)
-class Offer:
-    text: Text
-    action: Callable[[], object]
-    number: str = ""
-    key: str = ""
 
 
 class Story(VerticalScroll, can_focus=False):
@@ -130,6 +123,7 @@ class Player(App[None]):
                     yield Static(id="story")
                 yield Static(id="more")
                 yield OptionList(id="choices", compact=True)
+                yield Pad()
             yield Static(id="sheet")
         yield Static(self._key_help(), id="keys")
 
@@ -222,6 +216,9 @@ class Player(App[None]):
         parts = [title, *drawing.story(introduction_of(manuscript), program)]
         self.push_screen(Reading(parts, "↑↓ to scroll, Enter to play"), lambda _: then())
 
+    def action_sheet(self) -> None:
+        self.push_screen(Reading([drawing.sheet(self.sitting.game, 0)], "↑↓ to scroll, Enter to play"))
+
     def action_save(self, then: Callable[[], None] = lambda: None) -> None:
         def save(name: str) -> None:
             self.sitting.save(Path(name))
@@ -298,15 +295,14 @@ class Player(App[None]):
         if sitting.is_over:
             # Unnumbered, so that a key held down through a fight does not pass over the ending.
             return [
-                Offer(Text("Take back the last choice"), self.action_undo),
-                Offer(Text("Play again"), self.action_new),
-                Offer(Text("Quit"), self.exit),
+                Offer("Take back the last choice", self.action_undo),
+                Offer("Play again", self.action_new),
+                Offer("Quit", self.exit),
             ]
         keys = [option.key for option in game.choices] + [""] * len(ways)
-        options = game.pause.options if isinstance(game.pause, Choice) else ()
-        is_numbered = not any(option.key.isdecimal() for option in options)
+        is_numbered = not any(key.isdecimal() for key in _keys_of(game))
         return [
-            Offer(plain(text), action, str(at + 1) if is_numbered else "", keys[at])
+            Offer(text, action, str(at + 1) if is_numbered else "", keys[at])
             for at, (text, action) in enumerate(ways)
         ]
 
@@ -355,21 +351,23 @@ class Player(App[None]):
         has_sheet = game.section is not None and bool(sheet.scores or sheet.lists)
         columns = drawing.columns_of(board) if board else 0
         least = columns * drawing.square_width(board, 0) if board else 0
-        beside = bool(board and columns <= 1.5 * len(board.rows) and least <= width - 44)
-        at_side = has_sheet and width - _SHEET_WIDTH >= (2 * least + 50 if beside else max(64, least + 5))
+        beside = bool(board and drawing.is_tall(board) and least <= width - 54)
+        at_side = has_sheet and width - _SHEET_WIDTH >= (2 * least + 55 if beside else max(64, least + 5))
+        lines = 2 * len(sheet.scores) + sum(len(held) + 3 for _, held in sheet.lists)
+        bars = _SHEET_WIDTH - 4 if lines <= height - 5 else 0
         room = width - 5 - (_SHEET_WIDTH if at_side else 0)
         strip = drawing.sheet_strip(game) if has_sheet and not at_side else Text()
         parts: dict[str, RenderableType | None] = {
-            "sheet": drawing.sheet(game, _SHEET_WIDTH - 4) if at_side else None,
+            "sheet": drawing.sheet(game, bars) if at_side else None,
             "strip": strip or None,
-            "beside": drawing.board(board, room - 40, height - 7) if board and beside else None,
+            "beside": drawing.board(board, room - 48, height - 7) if board and beside else None,
             "above": drawing.board(board, min(room, 120), height // 2) if board and not beside else None,
         }
         for name, content in parts.items():
             self._part(name).display = content is not None
             self._part(name).update(content or "")
         across = (
-            columns * drawing.square_width(board, room - 40 if beside else min(room, 120)) if board else 0
+            columns * drawing.square_width(board, room - 48 if beside else min(room, 120)) if board else 0
         )
         self._part("beside").styles.width = max(across, 20)
         self.screen_stack[0].query_one("#page").styles.max_width = 84 if beside else max(84, across + 2)
@@ -379,21 +377,17 @@ class Player(App[None]):
         self._part("more").update("Space for more ↓" if scroll.scroll_y < scroll.max_scroll_y - 1 else "")
 
     def _list_offers(self, hints: list[str]) -> None:
-        choices = self.screen_stack[0].query_one(OptionList)
-        at = choices.highlighted if hints else 0
-        digits = max((len(offer.number) for offer in self.offers), default=0)
-        keys = max((len(offer.key) for offer in self.offers), default=0)
-        choices.set_options(
-            drawing.hanging(
-                Text(f" {offer.number:>{digits}}", MUTED if offer.key else f"bold {ACCENT}")
-                + plain(f" {offer.key:<{keys}}" if keys else "", f"bold {ACCENT}"),
-                offer.text,
-                Text(hint, GOOD),
-            )
-            for offer, hint in zip(self.offers, [*hints, *[""] * len(self.offers)], strict=False)
-        )
-        choices.highlighted = at
-        choices.focus()
+        listed, pad = self.screen_stack[0].query_one(OptionList), self.screen_stack[0].query_one(Pad)
+        at = listed.highlighted if hints else 0
+        listed.set_options(rows_of(self.offers, hints))
+        listed.highlighted = at
+        keys = _keys_of(self.sitting.game)
+        has_board = self._part("above").display or self._part("beside").display
+        pad.display = has_board and not self.wants_hints and suits_a_pad(self.offers, keys)
+        listed.display = not pad.display
+        if pad.display:
+            pad.offer(self.offers, keys)
+        (pad if pad.display else listed).focus()
 
     def _find_hints(self, game: Game) -> None:
         def show(hints: list[str]) -> None:
@@ -417,3 +411,8 @@ class Player(App[None]):
                 f" {'quit' if name == 'leave' else name}   ", MUTED
             )
         return help_text
+
+
+def _keys_of(game: Game) -> set[str]:
+    """Those of the present choices, open or not."""
+    return {option.key for option in game.pause.options} if isinstance(game.pause, Choice) else set()

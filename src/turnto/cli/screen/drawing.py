@@ -14,7 +14,15 @@ from rich.text import Text
 from turnto.play.events import Chanced, Changed, Drawn, Event, Rolled, Said, Tabled
 from turnto.play.game import Game
 from turnto.play.sheet import HELD, Score, label_of, sheet_of
-from turnto.play.telling import change_words, heading_of, luck_words, printable, squares_of, worth_showing
+from turnto.play.telling import (
+    change_words,
+    heading_of,
+    legend_of,
+    luck_words,
+    printable,
+    squares_of,
+    worth_showing,
+)
 from turnto.play.tints import tints_of
 from turnto.program.program import Enter, Program
 from turnto.program.showing import Image, Words
@@ -24,6 +32,7 @@ MUTED = "#9a978e"
 GOOD = "#8ed4a2"
 BAD = "#ff9d92"
 WARNING = "#efc46c"
+HIGHLIGHT = "#2c4a5a"
 
 _DIE = "bold #17191c on #e9e6df"
 _MARK = "bold #17191c on #ffe08a"
@@ -68,6 +77,8 @@ def story(events: Sequence[Event], program: Program, *, tight: bool = False) -> 
                 parts.append(results := Text())
             results.append_text(Text("   " if results else "") + _result(event, program))
         elif (part := _part(event, program)) is not None:
+            if isinstance(part, Rule) and parts and isinstance(parts[-1], Rule):
+                parts.pop()  # That section only passed the reader on.
             parts.append(part)
             results = None
     return (Padding(part, (0, 0, 0 if tight else 1, 0)) for part in parts)
@@ -145,13 +156,27 @@ def board(drawn: Drawn, room: int, rows_shown: int | None = None) -> Group:
         for row in squares_of(drawn)[_window(y, len(drawn.rows), rows_shown)]
     ]
     present = {symbol for row in drawn.rows for symbol in row}
-    # Spaces that do not break keep each symbol beside its meaning.
-    key = Text("  ").join(
-        square(symbol, None if symbol in present or symbol in tints else symbol, cell_len(symbol))
-        + plain(f" {meaning}".replace(" ", "\xa0"), MUTED)
-        for symbol, meaning in drawn.legend
+    key: list[Text] = []
+    room = (
+        max(max((line.cell_len for line in lines), default=0), 20)
+        if rows_shown and is_tall(drawn)
+        else room or 60
     )
-    return Group(*lines, *([key] if key else []))
+    for meaning, symbols in legend_of(drawn).items():
+        samples = (
+            square(one, None if one in present or one in tints else one, cell_len(one)) for one in symbols
+        )
+        entry = Text().join(samples) + plain(f" {meaning}", MUTED)
+        # Wrapped here, to keep each symbol beside its meaning.
+        if key and key[-1].cell_len + 2 + entry.cell_len <= room:
+            key[-1] += Text("  ") + entry
+        else:
+            key.append(entry)
+    return Group(*lines, *key)
+
+
+def is_tall(drawn: Drawn) -> bool:
+    return columns_of(drawn) <= 20 and len(drawn.rows) > 4
 
 
 def _window(middle: int, length: int, room: int | None) -> slice:
@@ -162,6 +187,7 @@ def _window(middle: int, length: int, room: int | None) -> slice:
 
 
 def sheet(game: Game, width: int) -> Group:
+    """`width` is that of the scores' bars; at 0 there are none."""
     whole = sheet_of(game)
     changed = {label_of(game.program.variables[one.name]) for one in game.events if isinstance(one, Changed)}
     parts: list[RenderableType] = []
@@ -171,7 +197,7 @@ def sheet(game: Game, width: int) -> Group:
         grid.add_column(justify="right")
         grid.add_row(plain(score.label), _value(score, score.label in changed))
         parts.append(grid)
-        if score.most:
+        if score.most and width:
             full = round(score.share * width)
             parts.append(plain("▔" * full, ACCENT) + Text("▔" * (width - full), "#383c42"))
     for heading, held in whole.lists:

@@ -7,6 +7,7 @@ import { adjustable } from "./sheet.js";
 import { apartFromChoices, words } from "./story.js";
 
 const VERDICTS = { win: "You have won", lose: "You have lost", end: "The end" };
+const KEYBOARD = [..."qweasdzxc"];
 const SHORT = 24; // Letters in a choice that can share its line.
 
 /** Numbers stand aside where the book uses digits as its own keys. */
@@ -39,11 +40,21 @@ function choicesView(game, actions) {
       h("span", null, choices[at] ? words(game.filledIn(choices[at].text)) : text),
     );
   });
-  const compact = texts.length > 3 && texts.every((text) => text.length <= SHORT);
+  const short = texts.every((text) => text.length <= SHORT);
+  // Keys that make a compass on the keyboard lie the same way here, and keep their places when others close.
+  const allKeys = (pause.options ?? []).map((option) => option.key);
+  const isPad = short && [..."wad"].every((key) => allKeys.includes(key));
+  const pad = KEYBOARD.slice(0, allKeys.includes("x") ? 9 : 6);
+  let spare = pad.length;
+  const placed = (button, at) => {
+    const cell = pad.includes(choices[at].key) ? pad.indexOf(choices[at].key) : spare++;
+    return h("li", { style: { "grid-area": `${Math.floor(cell / 3) + 1} / ${(cell % 3) + 1}` } }, button);
+  };
+  const layout = isPad ? "compact pad" : short && texts.length > 3 ? "compact" : "";
   return [
     pause.is === "Ask" && h("p", { class: "question" }, pause.sentence.endsWith("?") ? pause.sentence : `“${pause.sentence}” Is this so for you?`),
     pause.question && h("p", { class: "question" }, pause.question),
-    h("ol", { class: compact ? "choices compact" : "choices", "aria-label": "Choices" }, buttons.map((button) => h("li", null, button))),
+    h("ol", { class: `choices ${layout}`, "aria-label": "Choices" }, buttons.map(isPad ? placed : (button) => h("li", null, button))),
     apartFromChoices(game).closed.map((text) => h("p", { class: "closed" }, h("span", { class: "unseen" }, "Not open: "), text)),
   ];
 }

@@ -36,7 +36,7 @@ const columnsOf = (rows) => rows.reduce((most, row) => Math.max(most, row.length
 /** A tall board stands beside the story where there is room, and a wide one widens it. */
 export function shapeOf({ rows }) {
   const columns = columnsOf(rows);
-  if (columns <= 1.5 * rows.length && rows.length > 4) return "tall";
+  if (columns <= 20 && rows.length > 4) return "tall";
   return columns > 20 ? "wide" : "small";
 }
 
@@ -57,7 +57,9 @@ export function boardView(board) {
   const label = [`A board of ${columns} columns and ${rows.length} rows`, ...places].join(". ");
   const style = { "--columns": columns, "--rows": rows.length, "--letters": letters };
   const isMark = (symbol) => !tints.has(symbol) && !rows.some((row) => row.includes(symbol));
-  const key = legend.map(([symbol, meaning]) => h("li", null, square(symbol, isMark(symbol) ? symbol : undefined), " ", meaning));
+  const samples = (meaning) =>
+    legend.filter((pair) => pair[1] === meaning).map(([symbol]) => square(symbol, isMark(symbol) ? symbol : undefined));
+  const key = [...new Set(meanings.values())].map((meaning) => h("li", null, samples(meaning), " ", meaning));
   return h(
     "figure",
     { class: "board" },

@@ -11,7 +11,7 @@ import { Sitting } from "./sitting.js";
 import { apartFromChoices, eventViews, isGameBoard } from "./story.js";
 
 const TURNS_SHOWN = 6; // Of those played within one section.
-const SCORES_PINNED = 6; // More would cover too much of a phone's screen.
+const SCORES_PINNED = 8; // More would cover too much of a phone's screen.
 const BOARD_LASTS = 30; // Turns for which a game's board stays up without being drawn again.
 
 /**
@@ -144,6 +144,7 @@ class Player {
     const { session } = this.sitting;
     const recent = this.onCover ? [] : session.turns.slice(-BOARD_LASTS);
     const board = recent.flatMap((turn) => turn.game.events.filter(isGameBoard)).at(-1);
+    const boardStays = board && this.root.dataset.board !== "none";
     this.root.dataset.board = board ? shapeOf(board) : "none";
     this.undoButton.disabled = this.onCover || session.turns.length === 1;
     this.notice.textContent = this.sitting.notice;
@@ -156,7 +157,7 @@ class Player {
     const latest = views.at(-1);
     (latest.querySelector("[data-first]") ?? latest).focus({ preventScroll: true });
     if (views.length > 1) latest.scrollIntoView({ block: "nearest" });
-    else if (!board) this.root.scrollIntoView({ block: this.options.tools ? "start" : "nearest" });
+    else if (!boardStays || latest.getBoundingClientRect().top < 0) this.root.scrollIntoView({ block: this.options.tools ? "start" : "nearest" });
   }
 
   coverView() {
@@ -209,7 +210,7 @@ class Player {
         held.length ? held.map(({ name, label }) => h("dd", { class: changed.has(name) && "changed" }, label)) : h("dd", null, "none"),
       );
     fill(this.sheet, [
-      scores.length > 0 && h("dl", { class: scores.length <= SCORES_PINNED ? "scores pinned" : "scores" }, scores.map(score)),
+      scores.length > 0 && h("dl", { class: scores.length <= SCORES_PINNED ? "scores pinned" : "scores many" }, scores.map(score)),
       lists.length > 0 && h("dl", { class: "lists" }, lists.map(list)),
     ]);
   }

@@ -3,8 +3,6 @@
 import { spelt } from "./game.js";
 import { HELD } from "./program.js";
 
-const NO_CEILING = 999_999;
-
 const visible = (program) => [...program.variables.values()].filter((variable) => !variable.hidden);
 
 export function plainValue(value, variable, program) {
@@ -25,12 +23,11 @@ export function sheetValues({ program, state, counters }) {
 export function sheetOf({ program, state, counters }) {
   const shown = visible(program);
   const score = (variable) => {
-    const { name, label, kind, ceiling, high } = variable;
+    const { name, label, kind, ceiling, capped, high } = variable;
     const value = state.get(name);
     const text = [value].flat().map((item) => spelt(item, kind, program)).join(", ") || "none";
-    const most = ceiling ? state.get(ceiling) : high;
-    const bounded = kind === "number" && !Array.isArray(value) && most > 0 && most < NO_CEILING;
-    return { name, label, text, ...(bounded && { most, share: Math.max(0, Math.min(1, value / most)) }) };
+    const most = ceiling ? state.get(ceiling) : capped && high;
+    return { name, label, text, ...(most > 0 && { most, share: Math.max(0, Math.min(1, value / most)) }) };
   };
   return {
     scores: [

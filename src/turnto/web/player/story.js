@@ -42,6 +42,8 @@ export function eventViews(events, program) {
   for (const event of events.slice(-EVENTS_SHOWN)) {
     const view = eventView(event, program);
     if (!view) continue;
+    // A section that shows nothing only passed the reader on.
+    if (view.tagName === "H2" && views.at(-1)?.tagName === "H2") views.pop();
     const kind = view.tagName === "LI" ? "items" : view.classList.contains("chip") && "chips";
     if (kind && !views.at(-1)?.classList.contains(kind)) views.push(h(kind === "items" ? "ul" : "p", { class: kind }));
     if (kind) views.at(-1).append(view, " ");

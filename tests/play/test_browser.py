@@ -1,0 +1,302 @@
+import json
+from dataclasses import asdict
+
+import pytest
+
+import turnto
+from tests.generated import random_book
+from tests.play.books import CARAVAN, FERRY, RIDDLE
+from tests.play.walk import Walker
+from turnto.api.play import Sitting
+from turnto.play.dice import seeded
+from turnto.play.events import Chanced, Changed, Drawn, Rolled, Said
+from turnto.play.moves import Answered, Chose, Picked, choice_texts
+from turnto.play.saves import save_text, step_json
+from turnto.play.session import Session, Step
+from turnto.play.sheet import sheet_values
+from turnto.play.telling import joined, verdict
+from turnto.program.expression import OPERATIONS, mixed
+from turnto.program.serial import to_json
+from turnto.publish.playable import playable_page, player_data
+from turnto.read.bundled import bundled_games
+from turnto.report.assets import linked, web_file
+
+RUN = """([json, seed, moves]) => {
+  const at = (name) => modules[`player/${name}.js`];
+  const program = at("program").programFrom(JSON.parse(json));
+  const sitting = new (at("sitting").Sitting)(program, { seed });
+  const event = (one) => ({
+    Said: () => one.text.map((words) => words.text).join(""),
+    Drawn: () => [one.rows, one.markers],
+    Rolled: () => [one.text, one.faces, one.total],
+    Chanced: () => [one.times, one.out_of, one.drawn],
+    Changed: () => [one.name, one.before, one.after],
+  })[one.is]?.() ?? one.is;
+  const look = () => {
+    const { game } = sitting, save = sitting.save();
+    const loaded = new (at("sitting").Sitting)(program, { save });
+    const state = [...program.variables.keys()].map((name) => game.state.get(name));
+    return [game.section, game.pause.is, sitting.choices, state, game.events.map(event), JSON.parse(loaded.save())];
+  };
+  return JSON.stringify([look(), ...moves.map((move) => (sitting.do(move), look()))]);
+}"""
+
+
+def described(event):
+    if isinstance(event, Said):
+        return joined(event.text)
+    if isinstance(event, Drawn):
+        return [event.rows, event.markers]
+    return (
+        list(asdict(event).values())
+        if isinstance(event, Rolled | Chanced | Changed)
+        else type(event).__name__
+    )
+
+
+def look(session):
+    game = session.game
+    state = [game.state[name] for name in game.program.variables]
+    events = [described(event) for event in game.events]
+    seen = [game.section, type(game.pause).__name__, choice_texts(game), state, events]
+    return [*json.loads(json.dumps(seen)), json.loads(save_text(session, {}))]
+
+
+@pytest.fixture
+def modules(page):
+    page.set_content("<main id=pane></main>")
+    page.add_script_tag(content=linked("player/player.js"))
+    return page
+
+
+@pytest.fixture
+def opened(page, tmp_path):
+    def open_book(book, seed=1, **options):
+        book = turnto.read(book)
+        path = tmp_path / "game.html"
+        path.write_text(playable_page(book.program(), book.manuscript, **options), encoding="utf-8")
+        page.emulate_media(reduced_motion="reduce")
+        page.goto(f"{path.as_uri()}#seed={seed}")
+        return page
+
+    return open_book
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def state(page):
+    return page.evaluate("turnto.state()")
+
+
+def tab_to(page, selector):
+    for _ in range(60):
+        if page.locator(selector).evaluate("element => element === document.activeElement"):
+            return
+        page.keyboard.press("Tab")
+    pytest.fail(f"Tab never reaches {selector}")
+
+
+def type_move(page, game, move):
+    if isinstance(move, Picked) and move.character.number:
+        press(page, str(move.character.number))
+    elif isinstance(move, Picked):
+        labels = [game.program.variables[skill].label for skill in move.character.skills]
+        for label in page.locator("fieldset label").all_text_contents():
+            press(page, "Tab")
+            while not page.evaluate("document.activeElement.type === 'checkbox'"):
+                press(page, "Tab")
+            if label.strip() in labels:
+                press(page, "Space")
+        press(page, "Tab Enter")
+    elif isinstance(move, Answered):
+        press(page, "1" if move.yes else "2")
+    else:
+        assert isinstance(move, Chose)
+        at = [option.name for option in game.choices].index(move.name)
+        if key := game.choices[at].key:
+            page.keyboard.press(key)
+        else:
+            tab_to(page, f"button.choice >> nth={at}") if len(game.choices) > 9 else None
+            press(page, "Enter" if len(game.choices) > 9 else str(at + 1))
+
+
+@pytest.mark.parametrize("name", list(bundled_games()))
+def test_a_bundled_game_plays_by_keyboard_as_it_does_in_python(name, opened, serious_faults):
+    page, sitting, walker = opened(name), Sitting(turnto.read(name), seed=1), Walker(1)
+    press(page, "Enter")
+    for _ in range(20):
+        game = sitting.game
+        assert state(page) == {
+            "section": game.section,
+            "ending": verdict(game),
+            "choices": choice_texts(game),
+            "sheet": sheet_values(game),
+            "route": list(game.trail),
+        }
+        if (move := walker.move(game)) is None:
+            break
+        type_move(page, game, move)
+        sitting.do(move)
+    assert len(sitting.session.turns) > 1
+    assert serious_faults(page) == []
+
+
+def test_generated_programs_run_and_save_step_for_step_as_in_python(modules, write):
+    for seed, text in enumerate([FERRY, CARAVAN, CARAVAN, *map(random_book, range(40))]):
+        program = turnto.read(write(text)).program()
+        big_seed = seed * 2**40 - 7
+        session, walker, moves = Session.begin(program, seeded(big_seed)), Walker(seed), []
+        expected = [look(session)]
+        while len(moves) < 25 and (move := walker.move(session.game)):
+            session.do(move)
+            moves.append(json.loads(json.dumps(step_json(Step(move)))))
+            expected.append(look(session))
+        assert json.loads(modules.evaluate(RUN, [to_json(program), big_seed, moves])) == expected, text
+
+
+def test_arithmetic_and_the_hash_agree_at_the_extremes(modules):
+    numbers = [0, 1, -1, 3, -7, 2**31, -(2**32) - 5, 2**53 - 1, 1 - 2**53, 2**53]
+    cases = [[op, left, right] for op in ("//", "%") for left in numbers for right in numbers]
+    script = """(cases) => cases.map(([op, left, right]) => {
+      const { evaluate, mixed } = modules["player/expression.js"], constant = (value) => ({ is: "Const", value });
+      const value = evaluate({ is: "Binary", op, left: constant(left), right: constant(right) });
+      return [String(value), mixed([left, right])];
+    })"""
+    expected = [[str(OPERATIONS[op](left, right)), mixed([left, right])] for op, left, right in cases]
+    assert modules.evaluate(script, cases) == expected
+
+
+def test_every_kind_of_pause_is_answered_by_keyboard_with_no_serious_fault(opened, write, serious_faults):
+    page = opened(write(CARAVAN))
+    for keys in ("", "Enter", "1 2", "m", "Escape c", "Escape s u u u 1"):
+        press(page, keys)
+        assert serious_faults(page) == []
+    press(page, "Shift+Tab Space Enter")
+    assert state(page)["sheet"]["compass"] is False
+    press(page, "1 1")
+    page.emulate_media(color_scheme="dark")
+    page.set_viewport_size({"width": 340, "height": 700})
+    assert state(page)["ending"] == "win"
+    assert serious_faults(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 340
+
+
+def test_computed_and_later_links(opened, write):
+    page = opened(write(RIDDLE, "riddle.txt"))
+    press(page, "Enter 1 1 9 Enter")
+    assert "There is no section 9" in page.inner_text(".notice")
+    press(page, "Backspace 5 Enter")
+    assert state(page)["ending"] == "lose"
+    press(page, "Control+z")
+    page.get_by_role("button", name="Undo").click()
+    page.click("button.later")
+    assert state(page)["ending"] == "win"
+
+
+def test_a_game_is_kept_across_reloads_with_its_undo_and_across_editions(opened, write):
+    page = opened(write(CARAVAN))
+    press(page, "Enter 1 1 1 u")
+    before = state(page)
+    page.reload()
+    assert state(page) == before
+    press(page, "Backspace Backspace")
+    assert state(page)["section"] == "camp"
+    opened(
+        write(
+            CARAVAN.replace("days += 1", "days += 1; gold += 0").replace(
+                "## gate", "## inn\n`end()`\n\n## gate"
+            )
+        )
+    )
+    page.reload()
+    assert (state(page)["section"], state(page)["sheet"]["mount"]) == ("camp", "camel")
+
+
+def saved_by(page, path):
+    press(page, "Escape")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save to a file").click()
+    download.value.save_as(path)
+    return path
+
+
+def load_into(page, path):
+    press(page, "Escape")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Load a file").click()
+    chooser.value.set_files(path)
+
+
+def test_saves_pass_between_a_shuffled_page_and_the_terminal(page, write, tmp_path):
+    book, path = write(CARAVAN), tmp_path / "shuffled.html"
+    turnto.publish(book, output=path, shuffle=True, seed=3)
+    page.goto(path.as_uri())
+    press(page, "Enter 1 1 1 u")
+    assert page.evaluate("turnto.program.headings.get('waste')").isdecimal()
+    game = turnto.play(book, load=saved_by(page, tmp_path / "page.json"))
+    assert (game.section, game.notice, game.sheet) == ("waste", "", state(page)["sheet"])
+
+    turnto.play(book, build="HAGGLING", choices=[1]).save(tmp_path / "terminal.json")
+    load_into(page, tmp_path / "terminal.json")
+    page.wait_for_selector("button.choice:has-text('Set out')")
+    assert len(state(page)["choices"]) == 1
+
+    load_into(page, write("{}", "damaged.json"))
+    page.wait_for_selector(".notice:has-text('damaged.json is damaged')")
+    assert state(page)["section"] == "camp"
+
+
+def test_comments_are_exported_with_a_route_that_replays(opened, write, run_json):
+    book = write(FERRY)
+    page = opened(book, seed=5)
+    press(page, "Enter Tab Space Tab Space Tab Tab Tab Enter 2 c")
+    page.keyboard.type("Too dark 1 u")
+    press(page, "Tab Enter")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").click()
+    lines = download.value.path().read_text("utf-8").splitlines()
+    assert lines[2:6] == [
+        "Section shed",
+        "    Too dark 1 u",
+        "Route: jetty, shed",
+        'Replay: turnto play BOOK --seed 5 --build "AGILITY,CHARMS" --choices "2"',
+    ]
+    assert (
+        run_json("play", book, "--seed", 5, "--build", "AGILITY,CHARMS", "--choices", 2)["sheet"]
+        == state(page)["sheet"]
+    )
+
+
+def test_a_books_text_stays_text(opened, write):
+    sly = "</script><img src=x onerror=alert(1)><!-- __proto__"
+    rules = f'```rules\nn = stat("{sly}", start=1)\n```\n\n## constructor\n`gain("{sly}"); say("{sly}")`'
+    page = opened(write(f"---\ntitle: '{sly}'\n---\n\n{rules}\n\n`lose('{sly}')`\n"))
+    press(page, "Enter")
+    assert page.text_content("body").count(sly) >= 4
+    assert page.locator("img").count() == 0
+
+
+def test_an_embedded_player_replays_follows_routes_and_carries_its_history_on(modules, write):
+    def data(text):
+        book = turnto.read(write(text))
+        return player_data(book.program(), book.manuscript)
+
+    mount = """([data, options]) => {
+      window.player = modules["player/player.js"].mount(pane, data, options);
+      return player.state();
+    }"""
+    modules.add_style_tag(content=web_file("player/player.css"))
+    replay = {"build": "AGILITY,CUNNING", "choices": [2, 1, 1], "rolls": [6]}
+    expected = turnto.play(write(FERRY), **replay)
+    assert modules.evaluate(mount, [data(FERRY), {"replay": replay}])["sheet"] == expected.sheet
+    history = modules.evaluate("player.history()")
+    edited = modules.evaluate(mount, [data(FERRY.replace("gold += 2", "gold += 3")), {"history": history}])
+    assert (edited["ending"], edited["sheet"]["gold"]) == ("win", 2)
+
+    modules.evaluate(mount, [data(CARAVAN), {"route": ["camp", "waste", "gate"]}])
+    modules.click("button.choice")
+    assert modules.evaluate("player.state().route") == ["camp", "waste", "gate"]
+    assert "skipped" in modules.inner_text(".notice")
