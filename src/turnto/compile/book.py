@@ -138,11 +138,11 @@ def _compile(c: Compiler, parsed: _Parsed) -> None:
     for name in parsed.scripts:
         c.emit.section = name
         c.travel.entries[name] = c.emit.new_block()
-    for name, scripts in [
+    for home, scripts in [
         (None, parsed.setup.scripts),
         *((name, [script]) for name, script in parsed.scripts.items()),
     ]:
-        c.emit.section = name
+        c.emit.section = home
         for script in scripts:
             c.spoilt.update(found for text in script.unparsed for found in _DECLARED.findall(text))
             for mistake in script.mistakes:

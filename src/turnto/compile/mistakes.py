@@ -25,5 +25,5 @@ class TooBig(RuleError):
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     spellings = {other.casefold(): other for other in known}
-    nearest = get_close_matches(name.casefold(), spellings, 1, 0.7)
+    nearest = get_close_matches(name.casefold(), spellings, 1, 0.65)
     return f" Did you mean {spellings[nearest[0]]}?" if nearest else ""

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 
+from turnto.compile.belongings import BELONGINGS
 from turnto.compile.builtins import BUILTINS
 from turnto.compile.context import Context, Frame
 from turnto.compile.declarations import DECLARATIONS
@@ -14,57 +15,40 @@ from turnto.compile.source import Rule
 from turnto.compile.values import NOTHING
 
 # Their arguments are names of things or sections, which need no declaring.
-_NAMING = frozenset(
-    [
-        "build",
-        "can",
-        "character",
-        "drop",
-        "drop_all",
-        "gain",
-        "goto",
-        "group",
-        "has",
-        "keywords",
-        "needs",
-        "serves",
-        "unread",
-        "visit",
-        "visited",
-    ]
-)
+_NAMING = frozenset({*BELONGINGS, "build", "character", "goto", "unread", "visit", "visited"})
+_BUILT_IN = frozenset({*BUILTINS, *DECLARATIONS, "START", "player", "str", "ticks"})
 
 
 def misspellings(c: Context, rules: Sequence[Rule]) -> Iterator[RuleError]:
     """`rules` are all those of one section, or of the setup."""
     written = [rule for rule in rules if rule.source.written]
-    local = (
-        {name for rule in rules for statement in rule.body for name in _given_in(statement)}
-        if written
-        else set()
-    )
+    if not written:
+        return
+    local = {name for rule in rules for statement in rule.body for name in _given_in(statement)}
+
+    def is_known(name: str) -> bool:
+        return name in local or name in c.names.state or name in c.spoilt or name in _BUILT_IN
+
+    def stands_for_itself(name: str) -> bool:
+        return belonging_name(name) in c.emit.variables or (name.isupper() and c.names.mentions[name] > 1)
+
+    def mistake(rule: Rule, node: ast.Name, *, is_called: bool) -> RuleError:
+        with c.within(Frame(scope_of([]), rule.source, [], dict.fromkeys(local, NOTHING))):
+            error = (unknown_function if is_called else unknown_name)(c, node.id)
+        return RuleError(error.message, rule.source.place_of(node))
+
     for rule in written:
-        for statement in rule.body:
-            for node, is_called in _names_used(statement):
-                name = node.id
-                if (
-                    name in local
-                    or name in c.names.state
-                    or name in c.spoilt
-                    or name in ("ticks", "START", "player")
-                ):
-                    continue
-                if name in BUILTINS or name in DECLARATIONS:
-                    continue
-                if not is_called and (
-                    belonging_name(name) in c.emit.variables
-                    or (name.isupper() and c.names.mentions[name] > 1)
-                    or name == "str"
-                ):
-                    continue
-                with c.within(Frame(scope_of([]), rule.source, [], dict.fromkeys(local, NOTHING))):
-                    error = unknown_function(c, name) if is_called else unknown_name(c, name)
-                yield RuleError(error.message, rule.source.place_of(node))
+        waiting: list[ast.AST] = list(rule.body)
+        while waiting:
+            match node := waiting.pop():
+                case ast.Call(ast.Name(name) as function) if not is_known(name):
+                    yield mistake(rule, function, is_called=True)
+                case ast.Call(ast.Name(name)) if name in _NAMING:
+                    pass
+                case ast.Name(name) if not is_known(name) and not stands_for_itself(name):
+                    yield mistake(rule, node, is_called=False)
+                case _:
+                    waiting.extend(ast.iter_child_nodes(node))
 
 
 def _given_in(statement: ast.stmt) -> Iterator[str]:
@@ -72,17 +56,3 @@ def _given_in(statement: ast.stmt) -> Iterator[str]:
         match node:
             case ast.Name(name, ast.Store()) | ast.arg(name) | ast.FunctionDef(name):
                 yield name
-
-
-def _names_used(statement: ast.stmt) -> Iterator[tuple[ast.Name, bool]]:
-    waiting: list[ast.AST] = [statement]
-    while waiting:
-        match node := waiting.pop():
-            case ast.Call(ast.Name(name) as function, arguments, keywords):
-                yield function, True
-                if name not in _NAMING:
-                    waiting += [*arguments, *keywords]
-            case ast.Name():
-                yield node, False
-            case _:
-                waiting.extend(ast.iter_child_nodes(node))

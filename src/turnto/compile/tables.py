@@ -25,7 +25,8 @@ Results = tuple[tuple[int, int], ...]
 
 _NUMBER = r"[-−]?[0-9]{1,9}"
 _RESULT = re.compile(
-    rf"(?P<low>{_NUMBER})\s*(?:(?:-|–|—|−|\.\.|to)\s*(?P<high>{_NUMBER})|(?P<up>\+|(?:or|and) (?:more|higher|over|above|up))"
+    rf"(?P<low>{_NUMBER})\s*(?:(?:-|–|—|−|\.\.|to)\s*(?P<high>{_NUMBER})"
+    r"|(?P<up>\+|(?:or|and) (?:more|higher|over|above|up))"
     rf"|(?P<down>-|(?:or|and) (?:less|fewer|lower|under|below)))?|(?P<sign>[<>]=?|[≤≥])\s*(?P<bound>{_NUMBER})"
 )
 _SEPARATOR = re.compile(r"\s*(?:,\s*or\b|[,;/&]|\b(?:or|and)\b(?!\s+[a-z]))\s*")
@@ -80,7 +81,8 @@ def dice_table(c: Context, cells: Cells) -> DiceTable | None:
     for first, *rest in (row for row in cells.rows[1:] if any(cell.paragraph.text.strip() for cell in row)):
         results = _results(first.paragraph.text, dice.span)
         if results is None:
-            message = f'This table is headed by dice, but "{first.paragraph.text[:40]}" cannot be read as a result. Write it like 3, 1-3 or 9+.'
+            message = f'This table is headed by dice, but "{first.paragraph.text[:40]}" cannot be read as a result. '
+            message += "Write it like 3, 1-3 or 9+."
             c.note(
                 Finding(
                     "unread",
@@ -173,7 +175,10 @@ def _report(c: Context, table: DiceTable, written: str, places: Sequence[Place])
     section = c.emit.section
     where = f"The {written} table in section {called(section or '')}"
     if gaps := _gaps(table):
-        message = f"{where} has no row for {_spelt(gaps)}, so a reader who rolls that is not told what happens. Add a row, or widen one."
+        message = (
+            f"{where} has no row for {_spelt(gaps)}, so a reader who rolls that is not told what happens. "
+            "Add a row, or widen one."
+        )
         c.note(Finding("table-gap", "error", section, message, table.place))
     low, high = _reach(table)
     spans = sorted(
@@ -188,7 +193,10 @@ def _report(c: Context, table: DiceTable, written: str, places: Sequence[Place])
             shared.append((first, min(last, covered), at))
         covered = max(covered, last)
     if shared:
-        message = f"{where} has two rows for {_spelt([span[:2] for span in shared])}, so a reader who rolls that cannot tell which is meant. Narrow one of them."
+        message = (
+            f"{where} has two rows for {_spelt([span[:2] for span in shared])}, "
+            "so a reader who rolls that cannot tell which is meant. Narrow one of them."
+        )
         c.note(Finding("table-overlap", "error", section, message, places[shared[0][2]]))
 
 

@@ -73,7 +73,8 @@ def _target(c: Context, call: ast.Call) -> str:
     if isinstance(value, Scalar) and isinstance(value.expr, Const):
         return str(value.expr.value)
     raise RuleError(
-        f"The section must be fixed, but this is {described(value)} that changes. Use if or match, with a call for each."
+        f"The section must be fixed, but this is {described(value)} that changes. "
+        "Use if or match, with a call for each."
     )
 
 
@@ -93,9 +94,7 @@ def _goto(c: Context, call: ast.Call) -> Value:
 def _visit(c: Context, call: ast.Call) -> Value:
     target = _target(c, call)
     if target in c.travel.inside:
-        raise RuleError(
-            f"Section {target} would be visiting itself. Use goto({ast.unparse(call.args[0]) if call.args else target})."
-        )
+        raise RuleError(f"Section {target} would be visiting itself. Use goto() instead.")
     _note_way(c, target)
     if target not in c.travel.entries:
         leave_for(c, target, c.book_place)
