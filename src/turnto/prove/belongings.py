@@ -29,11 +29,11 @@ class Belongings:
         unread = {name for end in ends if isinstance(end, Unread) for name in end.names}
         had = {*self.given, *picked, *unread}
         # A test for a sword, or for any weapon, is met by whatever serves as one.
-        met = {_asked(use) for name in had for use in self.tested.get(name, ())}
+        met = {use.asked or use.name for name in had for use in self.tested.get(name, ())}
         self.never_given = [
             name
             for name, uses in self.tested.items()
-            if name not in had and any((_asked(use)) not in met for use in uses)
+            if name not in had and any((use.asked or use.name) not in met for use in uses)
         ]
 
     def findings(self, read: Container[str | None]) -> Iterator[Finding]:
@@ -100,7 +100,3 @@ class Belongings:
 
 def _where(uses: list[Use]) -> str:
     return sections_listed(dict.fromkeys(use.section for use in uses))
-
-
-def _asked(use: Use) -> str:
-    return getattr(use, "asked", "") or use.name

@@ -50,17 +50,19 @@ def prove_book(
         locals_ = Locals(compiled.program)
         case = Case(manuscript, graph, compiled, belongings, questions, inquiry, locals_, found)
         dead = DeadChoices(case)
-        with clock.part("Trying each section and choice", 0.55, share=0.6):
-            questions.settle(inquiry)
-        with clock.part("Giving reasons", 0.6, share=0.5):
-            case.add(stops(case))
-            dead.find_reasons()
+        with clock.part("Trying each section and choice", 0.45, share=0.5):
+            questions.settle(inquiry, effort.work[0])
         if has_goal(graph, goal):
             winning = Winning(inquiry)
-            builds, doomed = _builds(winning, compiled, None, 0.8, share=0.6)
+            builds, doomed = _builds(winning, compiled, None, 0.65, share=0.6)
             case.add(losers(case, winning, doomed))
-        with clock.part("Looking for traps", 0.88, share=0.7):
+        with clock.part("Looking for traps", 0.7, share=0.5):
             case.add(traps(case))
+        with clock.part("Trying the hardest choices again", 0.85, share=0.8):
+            questions.settle(inquiry, effort.work[-1])
+        with clock.part("Giving reasons", 0.9):
+            case.add(stops(case))
+            dead.find_reasons()
         case.add(dead.findings())
         with clock.part("Looking for points of no return", 0.95, share=0.6):
             case.add(uncovered_cases(case))
@@ -88,7 +90,7 @@ def prove_builds(
         count = Cast(compiled.program).count
         return Builds(count, 0, count)
     with clock.part("Looking for a win", 0.4, share=0.3):
-        inquiry.settle({WIN: inquiry.model.marked.get(WIN, [])}, {})
+        inquiry.ask(inquiry.model.marked.get(WIN, []), effort.work[0])
     winning = Winning(inquiry)
     return _mandatory(winning, _builds(winning, compiled, character, 0.85, share=0.8)[0])
 

@@ -1,11 +1,13 @@
 """Report the choices that nobody can take, and the sections that rules cut off."""
 
+import re
 from collections.abc import Iterator
 
 from turnto.findings.finding import Finding
 from turnto.findings.phrasing import called
 from turnto.links.reach import reached_from
-from turnto.program.expression import names_in
+from turnto.manuscript.text import paragraphs_in
+from turnto.program.expression import FALSE, names_in
 from turnto.prove.case import Case
 from turnto.prove.inquiry import UNASKED
 from turnto.prove.model import Mark
@@ -49,6 +51,21 @@ class DeadChoices:
             and (offered.option.link is not None or self._is_put(offered))
         }
 
+    def _is_switched_off(self, offered: Offered) -> bool:
+        """By a parameter, so that another setting opens it."""
+        case, section = self._case, self._case.manuscript.named.get(offered.section or "")
+        if offered.option.open != FALSE or not section:
+            return False
+        paragraphs = paragraphs_in(section.body)
+        rules = (
+            each.text[mark.start : mark.end]
+            for each in paragraphs
+            for mark in each.marks
+            if mark.style == "rule"
+        )
+        parameters = case.compiled.settings.keys() - case.inquiry.program.variables.keys()
+        return not parameters.isdisjoint(re.findall(r"\w+", " ".join(rules)))
+
     def _own_mistakes(self) -> dict[Mark, Offered]:
         """Without those that follow from a fault in the section's rules, or from something never given."""
         case, questions, faults = (
@@ -59,7 +76,8 @@ class DeadChoices:
         dead = {
             mark: each
             for mark, each in self._dead().items()
-            if self._is_put(each) or not case.is_reported([each.section], *faults)
+            if (self._is_put(each) or not case.is_reported([each.section], *faults))
+            and not self._is_switched_off(each)
         }
         tested = {mark: names_in(case.locals.written_out(each.option.open)) for mark, each in dead.items()}
         never = set(case.belongings.never_given)

@@ -42,7 +42,6 @@ class Explorer:
         for visit in queue:
             if len(queue) > most:
                 return
-            self._clock.tick()
             for following in runner.following(visit):
                 self.note(following)
                 if following.node != OVER and (following.node, following.state) not in seen:

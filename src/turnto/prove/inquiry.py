@@ -27,10 +27,8 @@ Doubt = Literal["unread", "too rich", "overran"]
 class Effort:
     breadth: int = 6_000  # States listed before any play.
     play: int = 300_000  # Steps.
-    work: tuple[int, ...] = (
-        40_000,
-        400_000,
-    )  # For each question, in each round; a unit is about 10 microseconds.
+    # What one search may do, at first and at most. A unit takes some 10 microseconds.
+    work: tuple[int, int] = (40_000, 600_000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,23 +81,20 @@ class Inquiry:
             return Answer("undecided", doubt="unread" if narrow == "no" else narrow, possible=True)
         return Answer("undecided", doubt=wide)
 
-    def settle(self, questions: Mapping[Key, Sequence[Edge]], answers: dict[Key, Answer]) -> None:
-        """Fills in `answers` as it goes, so that they are kept if the time runs out."""
+    def settle(self, questions: Mapping[Key, Sequence[Edge]], answers: dict[Key, Answer], work: int) -> None:
+        """Asks those that more work might settle. `answers` is filled in as it goes, in case time runs out."""
+        waiting = []
         for key, edges in questions.items():
-            witness = self.narrow.seen(edges)
-            answers[key] = Answer("yes", witness, possible=True) if witness else UNASKED
-            if not self.wide.live(edges):
-                answers[key] = NO
-        lateness = self.model.lateness
+            if answers.setdefault(key, UNASKED).doubt == "overran":
+                if self.narrow.seen(edges) or not self.wide.live(edges):
+                    answers[key] = self.ask(edges, work)
+                else:
+                    waiting.append(key)
         # An early answer opens or closes the way to many later ones.
-        order = sorted(
-            questions, key=lambda key: min((lateness[e.source] for e in questions[key]), default=0)
-        )
-        for turn, work in enumerate(self.effort.work):
-            waiting = [key for key in order if answers[key].doubt == "overran"]
-            for done, key in enumerate(waiting):
-                self.clock.report((turn + done / len(waiting)) / len(self.effort.work))
-                answers[key] = self.ask(questions[key], work)
+        waiting.sort(key=lambda key: min(self.model.lateness[edge.source] for edge in questions[key]))
+        for done, key in enumerate(waiting):
+            self.clock.report(done / len(waiting))
+            answers[key] = self.ask(questions[key], work)
 
     def route(self, witness: Visit, holds: Holds | None = None) -> Route | None:
         self.clock.tick()

@@ -95,7 +95,6 @@ def _twice_more(inquiry: Inquiry, edge: Edge, visit: Visit, name: str) -> tuple[
     slot = inquiry.model.slots[name]
     queue, seen = [visit], {(visit.node, visit.state)}
     for here in islice(queue, _MOST_TRIED):
-        inquiry.clock.tick()
         for following in islice(runner.following(here), 12):
             if following.edge is edge:
                 way = following.trail()[len(visit.trail()) :]

@@ -50,20 +50,19 @@ class Questions:
                         self.where.setdefault(failure_of(statement), block.section)
         self.answers: dict[Mark, Answer] = dict.fromkeys(self.where, UNASKED)
         # For each loop that was not proved harmless, a section on it and the reason.
-        self.loops: list[tuple[str | None, Doubt]] = []
+        self.loops: list[tuple[str | None, Doubt]] = [(None, "overran")]
         self.traps = 0
         self.acts: dict[tuple[str, str], Answer] = {}
 
-    def settle(self, inquiry: Inquiry) -> None:
+    def settle(self, inquiry: Inquiry, work: int) -> None:
         marked = inquiry.model.marked
-        self.loops = [(None, "overran")] if inquiry.wide.model.loops else []
-        inquiry.settle({mark: marked.get(mark, []) for mark in (*self.where, WIN)}, self.answers)
+        inquiry.settle({mark: marked.get(mark, []) for mark in (*self.where, WIN)}, self.answers, work)
         if inquiry.acts:
             entries: dict[tuple[str, str], list[Edge]] = {}
             for edge in inquiry.wide.model.edges:
                 if edge.enters in self.linked and edge.enters and edge.target in inquiry.acts.of_node:
                     entries.setdefault((edge.enters, inquiry.acts.of_node[edge.target]), []).append(edge)
-            inquiry.settle(entries, self.acts)
+            inquiry.settle(entries, self.acts, work)
 
     def of_kind(self, kind: str) -> dict[Mark, Answer]:
         return {mark: answer for mark, answer in self.answers.items() if mark.kind == kind}

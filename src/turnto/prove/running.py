@@ -23,6 +23,7 @@ from turnto.program.expression import (
     mixed,
 )
 from turnto.prove.cast import Cast
+from turnto.prove.clock import Clock
 from turnto.prove.model import START, Assign, Edge, Model
 
 State = tuple[Any, ...]  # For each variable a number, or a tuple of them.
@@ -72,8 +73,8 @@ class Step:
 
 
 class Runner:
-    def __init__(self, model: Model, cast: Cast) -> None:
-        self.model, self.cast = model, cast
+    def __init__(self, model: Model, cast: Cast, clock: Clock) -> None:
+        self.model, self.cast, self._clock = model, cast, clock
         self._first = [variable.first for variable in model.variables.values()]
         self._steps: dict[Edge, Step] = {}
         self._leaving: list[list[Step] | None] = [None] * model.size
@@ -125,6 +126,7 @@ class Runner:
             yield self.taking(step, visit, [values[end] for values in ranges])
 
     def following(self, visit: Visit) -> Iterator[Visit]:
+        self._clock.tick()
         for step in self.open_steps(visit):
             yield from self.outcomes(step, visit)
 

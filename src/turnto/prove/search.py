@@ -30,6 +30,7 @@ from turnto.prove.values import Fields, value_sets
 # "overran" might be settled by more work; "too rich" would not be.
 Miss = Literal["no", "overran", "too rich"]
 _SEEDS = 4
+_PROBES = 4  # Known states tried against a set, each time that it grows.
 _PATIENCE = 250  # States tried without coming any nearer to the target.
 
 
@@ -47,7 +48,7 @@ class Prover:
         self.sets, edges = value_sets(model, cast, self.fields, clock)
         self.model = model.with_edges(edges)
         self.numbered = {edge.number: edge for edge in edges}
-        self.runner = Runner(self.model, cast)
+        self.runner = Runner(self.model, cast, clock)
         self.explorer = Explorer(self.runner, clock)
         self.dead: set[int] = set()  # Numbers of edges that no game takes.
 
@@ -187,10 +188,10 @@ class Hunt:
         kept = prover.explorer.kept if who is None and not self._closed else None
         who = prover.cast.everyone if who is None else who
         seeds: list[Visit] = []
-        for node in backward.grow(self.allowance):
-            if kept and kept[node]:
-                visits = kept[node] if not seeds and len(kept[node]) < 8 else kept[node][-1::-3]
-                seeds += islice(filter(backward.holds, visits), 2)
+        for turn, node in enumerate(backward.grow(self.allowance)):
+            if kept and (visits := kept[node]):
+                stride = 1 + len(visits) // _PROBES
+                seeds += islice(filter(backward.holds, visits[turn % stride :: stride]), 2)
             if not whole and (len(seeds) >= _SEEDS or (node == START and self.starters() & who)):
                 break
         return [*seeds[: 4 * _SEEDS], *map(prover.runner.start, islice(members(self.starters() & who), 2))]

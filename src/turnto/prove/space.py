@@ -1,6 +1,9 @@
 """Sets of states, as decision diagrams over the bits of the variables."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache, partial
+from itertools import chain
+from operator import call
 from typing import Any
 
 from oxidd.bcdd import BCDDFunction as Set
@@ -54,7 +57,7 @@ class Space:
         self.loose = self.true  # All the loose bits, as a set to quantify over.
         self._numbers: dict[Expr, Number | None] = {}
         self._tests: dict[Expr, Set] = {}
-        self._literals: dict[tuple[str, Any], Literals] = {}
+        self._spellers = {name: lru_cache(4096)(partial(self._spelt, name)) for name in self.bits}
 
     def test(self, expr: Expr) -> Set:
         if expr not in self._tests:
@@ -111,21 +114,20 @@ class Space:
         """The variables' bits, as a set to quantify over."""
         return self._conjoined([(number, True) for name in names for number in self.bits.get(name, ())])
 
-    def literals(self, name: str, value: Any) -> Literals:
-        if (name, value) not in self._literals:
-            variable = self.variables[name]
-            items = value if isinstance(value, tuple) else (value,)
-            bits = (bool(item - variable.low >> at & 1) for item in items for at in range(width_of(variable)))
-            self._literals[name, value] = list(zip(self.bits[name], bits, strict=True))
-        return self._literals[name, value]
-
     def spelling(self, names: Iterable[str]) -> Callable[[State], Literals]:
-        """Turns a state into what `Set.eval` takes."""
-        places = [(name, self._slots[name]) for name in names if name in self.bits]
-        return lambda state: [each for name, slot in places for each in self.literals(name, state[slot])]
+        """Turns a state into what `Set.eval` takes. This is the searches' inner loop, so it stays in C."""
+        held = [name for name in names if name in self.bits]
+        spellers, slots = [self._spellers[name] for name in held], [self._slots[name] for name in held]
+        return lambda state: list(chain.from_iterable(map(call, spellers, map(state.__getitem__, slots))))
+
+    def _spelt(self, name: str, value: Any) -> Literals:
+        variable = self.variables[name]
+        items = value if isinstance(value, tuple) else (value,)
+        bits = (bool(item - variable.low >> at & 1) for item in items for at in range(width_of(variable)))
+        return list(zip(self.bits[name], bits, strict=True))
 
     def exactly(self, name: str, value: Any) -> Set:
-        return self._conjoined(self.literals(name, value))
+        return self._conjoined(self._spellers[name](value))
 
     def nearest(
         self, states: Set, state: State, fixed: Iterable[str], free: Sequence[str]

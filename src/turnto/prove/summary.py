@@ -54,7 +54,7 @@ def summed_up(
     return Proofs(
         findings=(*findings, *_notes(still_open)),
         undecided=len(still_open),
-        proved=tuple(_proved(questions, sections, choices, builds, inquiry is not None)),
+        proved=tuple(_proved(questions, sections, choices, builds)),
         left=tuple(_left(questions, still_open, out_of_time)),
         sections=sections,
         choices=choices,
@@ -109,9 +109,7 @@ def _notes(still_open: Sequence[Open]) -> Iterator[Finding]:
             yield Finding("undecided", "note", None, f"Not decided: {'; '.join(clauses)}. {why}")
 
 
-def _proved(
-    questions: Questions, sections: Tally, choices: Tally, builds: Builds | None, began: bool
-) -> Iterator[str]:
+def _proved(questions: Questions, sections: Tally, choices: Tally, builds: Builds | None) -> Iterator[str]:
     def share(count: int, tally: Tally, noun: str) -> str:
         total = tally.yes + tally.no + tally.undecided
         return f"{count:,} of the {counted(total, noun)}" if count < total else f"every {noun}"
@@ -125,7 +123,7 @@ def _proved(
     for kind, claim in (("stuck", "no reader is left without a choice"), ("fail", "no assertion can fail")):
         if {answer.verdict for answer in questions.of_kind(kind).values()} == {"no"}:
             claims.append(claim)
-    if began and not questions.loops and not questions.traps:
+    if not questions.loops and not questions.traps:
         claims.append("no loop traps a reader")
     if builds and builds.can_win:
         everyone = (

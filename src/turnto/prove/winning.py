@@ -59,7 +59,7 @@ class Winning:
         """For the win: over all the variables if that is affordable, and otherwise over a slice that grows."""
         if prover not in self._hunts:
             work = self.inquiry.effort.work[-1]
-            hunt = Hunt(prover, prover.before(self.edges), work // 2, keep=prover.all_names)
+            hunt = Hunt(prover, prover.before(self.edges), work // 3, keep=prover.all_names)
             try:
                 hunt.backward.finish(hunt.allowance)
             except (Overrun, DDMemoryError):
