@@ -105,7 +105,8 @@ class Writer:
 def test_rules_do_what_python_would(seed, write):
     writer = Writer(seed)
     setup = "\n".join(["a = die() - 1", "b = 2", "c = die()", "row = [1, 0, 3]", writer.function("f")])
-    body = f"{writer.suite(NAMES, 2)}\n{writer.suite(NAMES, 1)}\nsay(f'{{a}} {{b}} {{c}} {{row[0]}} {{row[1]}} {{row[2]}}')"
+    report = "say(f'{a} {b} {c} {row[0]} {row[1]} {row[2]}')"
+    body = "\n".join([writer.suite(NAMES, 2), writer.suite(NAMES, 1), report])
     faces = [writer.rng.randint(1, 4) for _ in range(20_000)]
     expected, dice = [], iter(faces)
     exec(

@@ -152,7 +152,10 @@ def test_arguments_and_assignments_are_copies(book):
 
 def test_grids_tables_and_boards(book):
     setup = 'board = parameter("PW/PP")\nland = grid(board)\nCOST = {"P": 1, "W": 4}'
-    rules = 'x = roll("d2") - 1\nsay("{COST[land[x, 0]]} {land.width} {find(land, \'W\')}")\nshow(land, marks=[("@", x, 1), ("!", 9, 9)])'
+    rules = (
+        'x = roll("d2") - 1\nsay("{COST[land[x, 0]]} {land.width} {find(land, \'W\')}")\n'
+        'show(land, marks=[("@", x, 1), ("!", 9, 9)])'
+    )
     game = started(book(setup, rules), rolls=[2])
     assert said(game) == ["4 2 1, 0"]
     assert Drawn((("P", "W"), ("P", "P")), (("@", 1, 1),), ()) in game.events

@@ -12,7 +12,10 @@ END = "\n## end\n`win()`\n"
 def test_a_guard_is_tested_where_it_stands(write):
     game = started(
         write(
-            "```rules\ngold = 1\n```\n## a\n- `if gold == 1` [Early](#end)\n\n`gold = 2`\n\n- `if gold == 1` [Late](#end)\n"
+            (
+                "```rules\ngold = 1\n```\n## a\n- `if gold == 1` [Early](#end)\n"
+                "\n`gold = 2`\n\n- `if gold == 1` [Late](#end)\n"
+            )
             + END
         )
     )
@@ -21,7 +24,10 @@ def test_a_guard_is_tested_where_it_stands(write):
 
 @pytest.mark.parametrize(("face", "words"), [(1, "One."), (2, "Two."), (3, "More.")])
 def test_only_one_paragraph_of_a_chain_runs_even_if_it_changes_the_test(write, face, words):
-    book = '```rules\nn = roll("d3")\n```\n## a\n`if n == 1` One. `n = 2`\n\n`elif n == 2` Two. `n = 3`\n\n`else` More.\n\n`win()`'
+    book = (
+        '```rules\nn = roll("d3")\n```\n## a\n`if n == 1` One. `n = 2`\n'
+        "\n`elif n == 2` Two. `n = 3`\n\n`else` More.\n\n`win()`"
+    )
     assert said(started(write(book), rolls=[face])) == [words]
 
 
@@ -149,7 +155,10 @@ def test_an_unread_condition_leaves_its_choice_open_but_not_sure(write):
 
 
 def test_the_reader_is_asked_about_what_is_unread(write):
-    book = '```rules\nlife = stat("Life", start=2, high=2, dies="Dead.")\n```\n## a\n`if unread("Kind?")` `unread("Hurt.", life)`\n\n`win()`'
+    book = (
+        '```rules\nlife = stat("Life", start=2, high=2, dies="Dead.")\n'
+        '```\n## a\n`if unread("Kind?")` `unread("Hurt.", life)`\n\n`win()`'
+    )
     game = started(write(book))
     assert isinstance(game.pause, Ask)
     game.choose(1)

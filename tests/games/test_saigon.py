@@ -7,7 +7,7 @@ import pytest
 import turnto
 from tests.playing import offered, outcome, started, take, with_rules
 from turnto.play.events import Drawn
-from turnto.play.sheet import sheet_json
+from turnto.play.sheet import sheet_values
 
 CHOPPER = "fly(33, 5, 29, 5)"
 
@@ -146,7 +146,7 @@ def test_two_games_that_differ_only_in_hidden_state_show_the_same(run):
     games = [take(staged(enemy=enemy), "turn") for enemy in ((3, 3, 1), (30, 0, -1))]
     assert games[0].state != games[1].state
     assert any(isinstance(event, Drawn) for event in games[0].events)
-    assert (games[0].events, sheet_json(games[0])) == (games[1].events, sheet_json(games[1]))
+    assert (games[0].events, sheet_values(games[0])) == (games[1].events, sheet_values(games[1]))
 
 
 def test_best_play_is_refused():
