@@ -9,7 +9,7 @@ from turnto.compile.sentences.scene import Scene
 
 # What stands before a verb that tells the reader what to do, or what befalls them.
 _ADDRESSED = (
-    r"(?:^|[,:;(.!\"'-]|\b(?:and|then|so|but|now|please|also|first)|\b(?:you|remember|forget|sure) to"
+    r"(?:^|[,:;(.!\"'-]|\b(?:and|then|so|but|now|please|also|first|way|anyway)|\b(?:you|remember|forget|sure) to"
     r"|\byou(?:'ll)?(?: (?:must|may|can|will|should|also|now|then|have to|have time to|need to|manage to"
     r"|are free to|are able to|still|\w+ly|at once|do)){0,4}) ?$"
 )
@@ -22,6 +22,7 @@ class Act:
     kind: Literal["plain", "chance", "ending", "unread"] = "plain"
     label: str = ""  # Set where the reader may decline it.
     needs: str = ""  # What it cannot be done without.
+    is_unread: bool = False
     loss: tuple[str, int] | None = None
 
 

@@ -74,10 +74,12 @@ class _Reader:
         book.things.settle()
         sections = {part.name or "": self._finished(part) for part in self.parts}
         setup = Setup(book, opening, "\n".join(self.rules))
-        source = setup.source(self.parameters)
+        source, shown = setup.source(self.parameters), set[str]()
         for draft, subject in opening.said:
-            if subject in setup.lines and setup.lines[subject] not in draft.declares:
-                draft.declares = f"{draft.declares}\n{setup.lines[subject]}".strip()
+            draft.is_rule |= subject in setup.lines or subject in shown
+            if subject in setup.lines:
+                shown.add(subject)
+                draft.declares = f"{draft.declares}\n{setup.lines.pop(subject)}".strip()
         introduction = self._finished(self.introduction)
         self.findings += [*map(remarks.unstated_note, setup.unstated), *self._stale_wordings()]
         fill = book.things.filled

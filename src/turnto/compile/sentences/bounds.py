@@ -10,7 +10,7 @@ FAR = 999  # Beyond any total of dice.
 _MORE = r"(?:more|higher|greater|above|over|better|larger|bigger|up)"
 _LESS = r"(?:less|lower|fewer|below|under|smaller|worse)"
 _SAME = r"(?:equal(?: to)?|equals|the same(?: as)?)"
-_VALUE = r"(?:an? )?(?:(?P<number>-?@n)|(?:your )?(?:current )?§(?P<score>\w+))"
+_VALUE = r"(?:an? )?(?:(?P<number>-[0-9]{1,6}|@n)|(?:your )?(?:current )?§(?P<score>\w+))"
 _OPERATORS = (
     (
         ">=",
@@ -30,7 +30,7 @@ _OPERATORS = (
     ("==", rf"(?:(?:exactly|{_SAME}) )?{_VALUE}"),
 )
 _SPAN = (
-    r"(?:(?:between|from|in the range(?: of)?) )?(?:an? )?(?P<low>-?@n|[0-9]+)(?: ?- ?| to | and | through )"
+    r"(?:(?:between|from|in the range(?: of)?) )?(?:an? )?(?P<low>-?[0-9]{1,6}|@n)(?: ?- ?| to | and | through )"
     r"(?:an? )?(?P<high>[0-9]{1,6}|@n)(?: \(?inclusive\)?)?"
 )
 

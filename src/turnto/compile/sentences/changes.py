@@ -7,30 +7,29 @@ from turnto.compile.sentences.lexicon import number
 
 _FILLER = r"(?:(?:a further|an extra|an additional|a total of|another|only|just|up to|the|this|these) )?"
 AMOUNT = (
-    r"(?:[0-9]{0,2}d[0-9]{1,3}(?: ?[+-] ?[0-9]{1,3})?\b|[0-9]{1,2}-[0-9]{1,2}\b|@n|an?\b|that many|that number of"
-    r"|this many)"
+    r"(?:[0-9]{0,2}d[0-9]{1,3}(?: ?[+-] ?[0-9]{1,3})?\b|[0-9]{1,2}-[0-9]{1,2}\b|@n|an?\b|another\b|that many"
+    r"|that number of|this many)"
 )
 _ITEM = (
     rf"{_FILLER}(?P<amount>{AMOUNT})(?: (?:more|further|extra|additional|lost))?(?: points?)?"
-    r"(?: (?:of|from|to|off|on))?(?: your)?(?: current| lost)? §(?P<score>\w+)"
+    r"(?: (?:of|from|to|off|on))?(?: your)?(?: current| lost)? §(?P<score>\w+)(?P<lasting> permanently)?"
 )
 _VERB = (
     r"\b(?:(?P<down>@lose|losing|costs? you|costing you|(?:the|a) loss of|have lost|take(?= @n points? of damage))"
     r"|(?P<up>@gain|gaining|regaining|restoring|recovering)|(?P<pays>(?:@pay|give)(?: (?:him|her|them|the \w+))?)"
-    r"|(?P<finds>@find|@take|(?:gives|hands|pays|tosses) you|(?:rewards|presents) you with)) "
+    r"|(?P<finds>@find|@take|(?:gives|hands|pays|tosses|they give|they hand) you(?: over)?"
+    r"|(?:rewards?|presents?) you with)) "
 )
 # With one of these, the sum or the moment may not be the plain one.
 _HEDGE = (
-    r"\b(?:each|every|per|whenever|until|next|later|future|doses?|initial|maximum|permanent(?:ly)?|half|halve"
-    r"|double|twice"
-    r"|apiece|duration|temporar\w+|times|whichever|any time|this (?:fight|combat|battle)|rounds?"
-    r"|when(?! you (?:hit|land|fall))|would|except|exception(?!:)"
-    r"|however many|depending|between|never|cannot|can't|(?:do|need|will) not|don't|no need"
-    r"|by (?:eating|drinking|swallowing))\b"
-    r"|\b(?:his|her|its|their|enemy's|opponent's) §"
+    r"\b(?:each|every|per|until|next|later|future|doses?|maximum|half|halve|double|twice|apiece|duration|temporar\w+"
+    r"|times|whichever|any time|this (?:fight|combat|battle)|rounds?|when(?! you (?:hit|land|fall))|would|except"
+    r"|however many|depending|by (?:eating|drinking|swallowing)|as if)\b|\b(?:his|her|its|their|enemy's|opponent's) §"
+    r"|\b(?:initial|original) (?:§|score|level|total)"
 )
+_EVERY_TIME = r"\b(?:(?:each|every) (?:time|round|day|section|turn|second)|whenever|for (?:each|every))\b"
 _RESTORED = (
-    r"\b(?:restore|regain|recover|heal|raise|return) (?:all(?: of)?(?: your| the)?(?: lost)?|any lost"
+    r"\b(?:restore|regain|recover|heal|raise|return) (?:all(?: of)?(?: your| the)?(?: lost)?|any(?: lost)?"
     r"|your(?= §\w+(?: and §\w+)? (?:back )?to)) "
     r"§(?P<score>\w+)(?: and §(?P<other>\w+))?(?: (?:that )?you (?:may )?have lost(?: so far)?)?"
     r"(?: (?:back )?to (?:its|their|your|the) (?:initial|original|starting|maximum|full|unwounded)(?: \w+)?| to full)?"
@@ -38,8 +37,12 @@ _RESTORED = (
 )
 _PRICE = (
     r"(?:\b(?:costs?|price(?: is| of)?|fee(?: is| of)?|fare(?: is| of)?|toll(?: is| of)?|demands?|charges?"
-    r"|asks?(?: for)?|wants?|for|at)"
+    r"|asks?(?: for)?|wants?|for|at|(?:must|to|you) pay(?: a \w+ of)?)"
     r"(?: only| just| you| a fee of)? )(?P<count>@n) §(?P<score>\w+)"
+)
+_OWED = (
+    r"\b(?:(?:cross off|deduct|erase|pay) the (?:money|fee|fare|price|toll|cost)|cross the (?:money|fee) off)"
+    r"(?: (?:from )?your @sheet)?"
 )
 
 
@@ -55,7 +58,7 @@ def read_changes(clause: Clause) -> None:
     for found in clause.orders(r"\bset your §(?P<score>\w+) to (?P<count>@n)"):
         clause.add(*found.span(), Act(f"{scene.book.scores.use(found['score'])} = {number(found['count'])}"))
     before = len(clause.acts)
-    is_hedged = clause.says(_HEDGE) is not None
+    text = clause.text
     for found in clause.orders(
         r"\b(?P<verb>reduce|lower|decrease|increase|raise) your (?:current )?§(?P<score>\w+) by "
         rf"(?P<amount>{AMOUNT})(?: points?)?"
@@ -68,16 +71,38 @@ def read_changes(clause: Clause) -> None:
         )
     for verb in list(scene.book.words(_VERB).finditer(clause.text)):
         _verb(clause, verb)
-    if len(clause.acts) > before and (
-        is_hedged
-        or (
-            clause.says(r"· ?,? or (?!more|less|@turn)|\bor (?:else )?(?:you (?:will |must )?)?·")
-            and not clause.has_link
-        )
-    ):
-        clause.is_doubtful = True
+    clause.is_doubtful |= any(_is_hedged(text, act.at, clause) for act in clause.acts[before:])
+    if scene.price and (owed := next(clause.orders(_OWED), None)):
+        name, amount = scene.price
+        act = Act(f"{scene.book.scores.use(name)} -= {amount}", needs=f"{name} >= {amount}", loss=scene.price)
+        is_paid = any(told[:2] == (name, -amount) for told in scene.told)
+        clause.add(*owed.span(), Act("") if is_paid else act)
     if price := clause.says(_PRICE):
         note_price(clause, price)
+
+
+def _is_hedged(text: str, at: int, clause: Clause) -> bool:
+    """Only the words of its own part of the sentence count: "... his initial blow (lose 2 STAMINA)" is plain."""
+    words, scene = clause.scene.book.words, clause.scene
+    start = max(text.rfind(mark, 0, at) for mark in ("(", ":", ";", " - ")) + 1
+    end = text.find(")", at) if text[start - 1 : start] == "(" else -1
+    own = text[start : end if end > 0 else len(text)]
+    if words(_EVERY_TIME).search(text) or words(_HEDGE).search(own):
+        return True
+    if (
+        scene.battle
+        and not scene.has_won
+        and words(r"§(?:combat_)?skill").search(own)
+        and not words("permanent").search(text)
+    ):
+        # Beside a stat block, this is as likely to last for the one fight.
+        return (
+            bool(scene.battle.foes)
+            or scene.drafts[scene.at + 1 :][:2] != [d for d in scene.drafts[scene.at + 1 :][:2] if not d.foe]
+            or bool(words(r"reduce|subtract").search(own))
+        )
+    is_one_of_two = clause.says(r"· ?,? or (?!more|less|@turn)|\bor (?:else )?(?:you (?:will |must )?)?·")
+    return is_one_of_two is not None and not clause.has_link
 
 
 def note_price(clause: Clause, price: re.Match[str]) -> None:
@@ -85,12 +110,12 @@ def note_price(clause: Clause, price: re.Match[str]) -> None:
     if scene.book.scores.all[price["score"]].is_money:
         is_alone = scene.price is None and clause.text.count("§") == 1
         scene.price = (price["score"], number(price["count"])) if is_alone else None
-        if not clause.says(r"\b(?:buy|purchase|pay|sell|deduct|spend)\b"):
+        if not clause.says(r"\b(?:buy|purchase|sell|deduct|spend|pays? you)\b|^\W*you must pay"):
             clause.text = clause.text.replace(price[0], "·" * len(price[0]))
 
 
 def _verb(clause: Clause, verb: re.Match[str]) -> None:
-    words, scores = clause.scene.book.words, clause.scene.book.scores
+    words = clause.scene.book.words
     items = []
     at = verb.end()
     while len(items) < 6 and (item := words(_ITEM).match(clause.text, at)):
@@ -101,28 +126,25 @@ def _verb(clause: Clause, verb: re.Match[str]) -> None:
         at = joiner.end()
     if not items:
         return
-    is_told = words(r"\w+ing\b|costs?|the loss|a loss|\w+s you").match(verb[0]) is not None
-    if (
-        is_told
-        and words(r"\b(?:not|no|without|avoid|risk|it|him|her|them) (?:\w+ )?$").search(
-            clause.text, max(0, verb.start() - 16), verb.start()
-        )
-        and not verb["down"].startswith("cost")
-        if verb["down"]
-        else False
-    ):
+    is_told = words(r"\w+ing\b|costs?|the loss|a loss|\w+s? you|they").match(verb[0]) is not None
+    is_averted = words(
+        r"(?:\b(?:not|no|without|avoid\w*|risks?|prevents?|from|will|would|may|might)|n't) (?:\w+ )?$"
+    )
+    if is_told and is_averted.search(clause.text, max(0, verb.start() - 20), verb.start()):
+        return
+    if is_told and is_goods(items, clause) and verb[0].lower().startswith("cost") and not clause.has_link:
         return
     if not is_told and not clause.is_addressed(verb.start()):
         return
-    is_goods = all(scores.all[item["score"]].is_money or item["score"] == "meals" for item in items)
-    if (verb["pays"] or verb["finds"]) and not is_goods and not words(r"spend|receive").match(verb[0]):
+    are_goods = is_goods(items, clause)
+    if (verb["pays"] or verb["finds"]) and not are_goods and not words(r"spend|receive").match(verb[0]):
         return
     if (verb["pays"] or verb["finds"]) and (
         clause.scene.draft.is_spoken or (verb["finds"] and clause.has_link and clause.is_wished)
     ):
         return
     is_paying = bool(verb["pays"]) or (
-        is_goods and clause.has_link and bool(verb["down"]) and clause.is_wished
+        are_goods and clause.has_link and bool(verb["down"]) and clause.is_wished
     )
     if (
         verb["pays"]
@@ -131,8 +153,17 @@ def _verb(clause: Clause, verb: re.Match[str]) -> None:
     ):
         return
     sign = -1 if verb["down"] or verb["pays"] else 1
+    more = words(r"(?:,? and |, )(?=an? |some |@n )").match(clause.text, items[-1].end())
+    if more and (verb["finds"] or verb["pays"] or are_goods):
+        clause.is_doubtful = True  # The list goes on, with things.
     _change(
         clause, verb.start(), items, sign, is_story=bool(verb["pays"] or verb["finds"]), is_paying=is_paying
+    )
+
+
+def is_goods(items: list[re.Match[str]], clause: Clause) -> bool:
+    return all(
+        clause.scene.book.scores.all[item["score"]].is_money or item["score"] == "meals" for item in items
     )
 
 
@@ -166,6 +197,14 @@ def _change(
                     f"Give up {amount} {scene.book.scores.all[name].label}",
                     f"{name} >= {amount}",
                 )
+        if act.source and item.groupdict().get("lasting") and scene.book.scores.all[name].high == "START":
+            lasting = act.source.replace(name, f"{name}.start", 1)
+            act.source, act.loss = (
+                f"{lasting}\n{act.source}" if sign > 0 else f"{act.source}\n{lasting}",
+                None,
+            )
+            if not amount.isdecimal():
+                return
         acts.append(act)
     end = items[-1].end()
     if sheet := scene.book.words(r" (?:from|to|on|off) your (?:@sheet|total|score|purse|money)").match(
@@ -182,7 +221,7 @@ def amount_of(text: str, clause: Clause) -> str | None:
         roll = clause.scene.roll
         if roll:
             roll.is_open_ended = True
-        return "rolled" if roll and not roll.is_spoilt else None
+        return "rolled" if roll else None
     if dice := re.fullmatch(r"([0-9]*)d([0-9]+)(.*)", text):
         return f'roll("{text.replace(" ", "")}")' if int(dice[1] or 1) and int(dice[2]) else None
     if span := re.fullmatch(r"([0-9]+)-([0-9]+)", text):
@@ -193,7 +232,7 @@ def amount_of(text: str, clause: Clause) -> str | None:
         ):
             clause.text = clause.text.replace(aside[0], "·" * len(aside[0]))
         return f'roll("{count}d6")' if is_dice else None
-    return str(number(text))
+    return "1" if text == "another" else str(number(text))
 
 
 def _meal(clause: Clause) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from turnto.compile.sentences.lexicon import Lexicon
 from turnto.manuscript.text import Link
@@ -50,6 +51,7 @@ _STARTS_DEED = (
     r"|will|do)\b"
 )
 _AFTER_LINK = r"(?: (?:@at_once|now|instead))?\)?"
+_MAY_BE_TERSE = re.compile("[0-9]|uck|ucc|ail|dd|ven")
 _LONGEST_HEAD = 260
 
 
@@ -72,17 +74,37 @@ def arms_of(text: str, start: int, end: int, links: Sequence[Link], words: Lexic
         at = link.end
     parts.append(text[at:end])
     sentence = " ".join(LINK.join(part.replace(LINK, " ").replace("§", " ") for part in parts).split())
+    if "—" in sentence:
+        sentence = re.sub(" ?— ?", " - ", re.sub("(?<=[0-9])—(?=[0-9])", "-", sentence))
+    waiting = iter(links)
+    return [
+        Arm(
+            arm.heads,
+            arm.riders,
+            arm.trailers,
+            arm.body,
+            next(waiting) if arm.label else None,
+            arm.label,
+            arm.is_nested,
+        )
+        for arm in _shape(sentence, words)
+    ]
+
+
+@lru_cache(maxsize=4096)
+def _shape(sentence: str, words: Lexicon) -> list[Arm]:
+    """Books repeat their sentences, but for the numbers. An arm with a label stands for one with a link."""
     arms: list[Arm] = []
     at = 0
-    for number, link in enumerate(links):
-        cut = _piece_end(sentence, at, words, is_last=number == len(links) - 1)
+    for left in range(sentence.count(LINK), 0, -1):
+        cut = _piece_end(sentence, at, words, is_last=left == 1)
         piece = _arms_in(sentence[at:cut], words)
-        # Whatever follows the link in its piece is a rider, so the link is in the last arm.
-        piece[-1].link, piece[-1].label = link, sentence[at:cut]
+        # Whatever follows the link in its piece trails it, so the link is in the last arm.
+        piece[-1].label = sentence[at:cut]
         arms += piece
         at = cut
     tail = sentence[at:]
-    if not links or any(map(str.isalpha, tail)):
+    if not arms or any(map(str.isalpha, tail)):
         rest = _arms_in(tail, words)
         if arms and not rest[0].heads:
             first = rest.pop(0)
@@ -122,7 +144,7 @@ def _openers(piece: str, words: Lexicon) -> list[tuple[int, int, bool]]:
         if not opener.start()
         or not words(_NO_OPENER).search(piece, max(0, opener.start() - 12), opener.start())
     ]
-    if words(r"[0-9]|luck|succ|fail|odd|even").search(piece):
+    if _MAY_BE_TERSE.search(piece):
         found += [(*terse.span("head"), True) for terse in words(_TERSE).finditer(piece)]
     if opening := words(_WITH).match(piece):
         is_named = words(r"(?-i:[A-Z]{3})|(?:the )?(?:code|key) ?word|the skill|\w+ [0-9]+ or ").match(
@@ -146,14 +168,17 @@ def _arms_in(piece: str, words: Lexicon) -> list[Arm]:
         is_blank = not words(
             r"\b(?!(?:and|but|or|however|then|now|so|exception|only|also|alternatively)\b)\w|\x01"
         ).search(arm.body)
-        if is_blank and arm.heads:
+        if turned := words(r"(if not),? (?:but|and) (?:if )?(you .*)").fullmatch(head):
+            arms += [] if is_blank and not arm.heads else [Arm()]
+            arms[-1].heads, arms[-1].body = [turned[1], f"if {turned[2]}"], ""
+        elif is_blank and arm.heads:
             arm.heads.append(head)
         elif is_blank and (is_whole or not _is_aside(piece, start, end)):
             arm.heads, arm.body = [head], ""
         elif LINK in arm.body:
             arm.trailers.append(head)
         elif not is_whole and _is_rider(piece, start, end, head, words):
-            arm.riders.append(head)
+            _ride(arms, head, piece[end:], words)
         else:
             is_rival = is_whole or words(r"(?:;|\b(?:but|or|however|whereas|while))[ ,]*$").search(
                 arm.body[-12:]
@@ -161,6 +186,18 @@ def _arms_in(piece: str, words: Lexicon) -> list[Arm]:
             arms.append(Arm([head], is_nested=not is_rival))
     arms[-1].body += piece[at:]
     return arms
+
+
+def _ride(arms: list[Arm], head: str, rest: str, words: Lexicon) -> None:
+    """In "Roll a die, adding 1 if A, and add 2 if B", each condition governs one change."""
+    if own := words(r"\b(?:roll|throw|pick)\b.{0,60}?(?=,? (?:and )?(?:add|subtract|deduct))").search(
+        arms[-1].body
+    ):
+        arms.append(Arm(body=arms[-1].body[own.end() :]))
+        arms[-2].body = arms[-2].body[: own.end()]
+    arms[-1].riders.append(head)
+    if words(r"[,;]? (?:and |but |or )?(?:@lose|@gain|subtract)").match(rest):
+        arms.append(Arm())
 
 
 def _is_aside(piece: str, start: int, end: int) -> bool:
@@ -206,6 +243,12 @@ def _head_end(piece: str, start: int, words: Lexicon) -> int:
 
 def _goes_on(piece: str, at: int, words: Lexicon) -> bool:
     """After a comma: "..., and now want to", or more of a list."""
+    if words(r"(?:@if|unless)(?:,[\w ]{1,24})?,").fullmatch(piece[:at].strip(" (")[-40:]) and not words(
+        r"if (?:so|not)"
+    ).match(piece.strip(" (")):
+        return True  # "If, at this point, you ..."
+    if words(r" and (?:remember|@note|@erase|@lose|@gain)").match(piece, at):
+        return False
     if words(r" (?:and|or|but|nor) (?!then\b|@turn\x01)| ?[0-9]+(?:,| or\b| and\b)| however,").match(
         piece, at
     ):
@@ -216,6 +259,8 @@ def _goes_on(piece: str, at: int, words: Lexicon) -> bool:
 def _is_within(piece: str, start: int, boundary: re.Match[str], words: Lexicon) -> bool:
     """Whether a word that could begin the consequence still belongs to the condition."""
     before = piece[start : boundary.start()]
+    if before.startswith(",") and before.endswith(","):
+        return True
     if boundary[0].lower() == " then":
         return False
     is_whole = before.lower() == " not" or (

@@ -1,12 +1,14 @@
 """Read what a clause does. What has the cue of a rule and fits no form is left unread."""
 
+import re
+
 from turnto.compile.sentences import fights
 from turnto.compile.sentences.acts import Act, Clause
 from turnto.compile.sentences.changes import read_changes
 from turnto.compile.sentences.giving import read_keywords, read_things
 from turnto.compile.sentences.holding import KEYWORD
 from turnto.compile.sentences.rolling import read_dice, read_ticks, read_trials
-from turnto.compile.sentences.scene import Scene, words_in
+from turnto.compile.sentences.scene import TOTAL, Roll, Scene, Trial, words_in
 from turnto.compile.sentences.wordings import Wording, singular, wordings_at
 from turnto.compile.sentences.writing import unread
 
@@ -16,29 +18,29 @@ _SCORE_CUE = (
     r"|halve|eat|many|test|drain\w*))"
     r"(?: [\w'-]+){0,5} \(?§"
     r"|§\w+:?(?: [\w'-]+){0,4} ?(?:[-+]?[0-9]|(?!one of)@n|\b(?:restored|reduced|increased|halved|doubled"
-    r"|stolen|initial|original)\b)"
+    r"|stolen|initial|original|back to)\b)"
 )
 _SHEET_CUE = (
     r"\b(?:(?:adventure|character) sheet|action chart|adventure log|cross(?:ed)? (?:\w+ ){0,4}off\b"
     r"|(?:@note|@erase|adding|take)\b[^.;]{0,70} (?:to|on|in|from|off) your (?:\w+ )?@sheet|make a note\b"
-    r"|(?:@erase|lose|lost)\b[^.;]{0,30}\b(?:possessions?|items?|equipment|belongings|all your (?:money|weapons))\b"
+    r"|(?:@erase|lose|lost)\b[^.;]{0,30}\b(?:possessions?|items?|equipment|belongings|all your money"
+    r"|(?:one|all|all your) weapons?)\b"
     r"|you (?:may|can)(?: \w+)? (?:take|keep|buy|purchase|sell)\b[^.;]{0,30}\b(?:items?|following|above|these)\b)"
 )
+_POINTS_CUE = r"\b(?:add|subtract|deduct|gain|lose) (?:@n points?\b|[0-9]+ (?:to|from)\b)"
 _LOSS_CUE = r"\b(?:@erase|lose|lost|stolen|confiscated|sell|exchange|swap)\b"
 _DICE_CUE = (
     r"\b(?:(?:roll|throw)(?:ing|s)? (?:\w+ ){0,3}(?:die|dice)\b|roll again|random number|[0-9]d[0-9]+\b"
-    r"|test your (?:§|luck|skill|(?-i:[A-Z]))|§\w+ roll\b)"
+    r"|test your (?:§|luck|skill|(?-i:[A-Z]))|§\w+ roll\b|\bdifficulty (?:of )?[0-9])"
 )
 _TOTAL_CUE = (
     r"\b(?:add|subtract|deduct|minus|plus|doubl|halv|multipl|divid|modif|count|treat|re-?roll"
     r"|ignore)\w*\b[^.;]{0,60}(?:@n|\b(?:number|total|result|roll|score|dice|die)\b)"
 )
 _GETS = (
-    r"\b(?:you(?: \w+){0,2} (?:@find|@take|lift|retrieve|remove|pull out|put|slip|tuck|accept|recover|steal"
-    r"|wear|prise|pry)"
+    r"\b(?:you(?: \w+){0,2} (?:@find|@take|lift|retrieve|accept|recover|steal|wear|prise|pry)"
     r"|(?:gives?|gave|hands?|offers?|throws?|tosses|leaves?) you|(?:presents?|rewards?) you with|contains?|containing"
-    r"|(?:^|[,;] |and )(?:@take|put|slip|tuck)|pocketing|, taking|, grabbing)(?: up)? (?=an? |the |his |her "
-    r"|some |its |their |this |@n )"
+    r"|(?:^|[,;] |and )@take|pocketing|, taking|, grabbing)(?: up)? (?=an? |the |his |her |some |its |their |this |@n )"
 )
 _PARTS = (
     r"\byou(?: \w+){0,2} (?:give|hand|drop|throw|toss|leave|abandon|surrender|sell|trade)"
@@ -59,7 +61,7 @@ def read_effects(clause: Clause) -> list[Act]:
     read_ticks(clause)
     if not said.isdisjoint(book.keyword_cues):
         read_keywords(clause)
-    if "§" in clause.text:
+    if "§" in clause.text or scene.price:
         read_changes(clause)
     if not said.isdisjoint(book.thing_cues):
         read_things(clause)
@@ -88,10 +90,20 @@ def _has_cue(clause: Clause) -> bool:
         return True
     if scene.roll and not scene.roll.rows and clause.says(_TOTAL_CUE):
         return True
+    for act in clause.acts:
+        # "He hands over 2 Gold Crowns (add these 2 Gold Crowns)" speaks twice of one change.
+        if change := re.fullmatch(r"(\w+) [-+]= ([0-9]+)", act.source):
+            clause.text = clause.text.replace(f"{change[2]} §{change[1]}", "·")
     if "§" in clause.text and clause.says(_SCORE_CUE) and not _is_only_a_sum(clause):
         return True
+    if scene.book.rule_cues.isdisjoint(words_in(clause.text)) and not clause.says(
+        r"may|can|money|weapon|luck|skill"
+    ):
+        return False
     return bool(
-        clause.says(rf"{_SHEET_CUE}|{_DICE_CUE}|\b(?:put a tick|tick (?:the|a|one) (?:\w+ ){{0,2}}box)")
+        clause.says(
+            rf"{_SHEET_CUE}|{_DICE_CUE}|{_POINTS_CUE}|\b(?:put a tick|tick (?:the|a|one) (?:\w+ ){{0,2}}box)"
+        )
         or clause.says(r"\b(?:code|key) ?words?\b")
     )
 
@@ -100,9 +112,7 @@ def _is_only_a_sum(clause: Clause) -> bool:
     """A price or a sum in the story changes nothing, and a choice that pays is read with its link."""
     scores = clause.scene.book.scores
     if not all(
-        scores.all[word[1:]].is_money
-        for word in words_in(clause.text)
-        if word[0] == "§" and word[1:] in scores.all
+        scores.all[word[1:]].is_money for word in re.findall(r"§\w+", clause.text) if word[1:] in scores.all
     ):
         return False
     return clause.has_link or bool(
@@ -119,12 +129,6 @@ def left_unread(clause: Clause, whole: bool = False) -> Act:
     says = lambda template: book.words(template).search(text) is not None  # noqa: E731
     names = book.scores.named_in(text)
     is_of_dice = says(_DICE_CUE)
-    if scene.roll and (is_of_dice or says(_TOTAL_CUE) or says(r"\b(?:number|result|total)\b")):
-        scene.roll.is_spoilt = True
-    if is_of_dice or (scene.trial and says(_TOTAL_CUE)):
-        scene.has_unread_dice = True
-        if scene.trial:
-            scene.trial.is_spoilt = True
     is_of_fight = scene.battle is not None and (
         says(fights.CUE)
         or says(r"\b(?:fight|combat|battle|§skill|§combat_skill)\b")
@@ -142,7 +146,7 @@ def left_unread(clause: Clause, whole: bool = False) -> Act:
     things = book.things_in(f"{clause.heads} {text}")
     if says(_SHEET_CUE):
         if not things and not names and says(_LOSS_CUE):
-            return Act(unread(scene.draft.text), kind="unread")
+            return Act(unread(scene.draft.text), kind="unread", is_unread=True)
         if not things and (not names or says(r"\b(?:items?|these|them|above|following)\b")):
             whole_section = " ".join(draft.text for draft in scene.drafts)
             things = book.things_in(whole_section)
@@ -154,9 +158,46 @@ def left_unread(clause: Clause, whole: bool = False) -> Act:
         names += map(book.spelt, book.keywords.values())
     elif is_of_fight or is_of_dice:
         things = []
+    elif not names and says(_POINTS_CUE) and not scene.roll:
+        names += [name for name, score in book.scores.all.items() if score.is_used and not score.is_money]
     names += [book.things.token(thing, "named") for thing in things]
-    # With no names it would be taken to change anything, but it bears only on what is already in doubt or never tested.
-    return Act(unread(scene.draft.text, names) if names else "", kind="unread")
+    return _with_dice(clause, names, is_of_dice or (says(_TOTAL_CUE) and not says(_SHEET_CUE)), is_of_dice)
+
+
+def _with_dice(clause: Clause, names: list[str], changes_dice: bool, are_new: bool) -> Act:
+    """Later sentences can still be read, if the reader is asked how the dice came out."""
+    scene = clause.scene
+    later = " ".join(draft.text for draft in scene.drafts[scene.at : scene.at + 12])
+    after = []
+    if changes_dice and scene.book.words(
+        r"\b(?:if you (?:are |were )?(?:(?:un)?(?:lucky|successful)|succeed|fail|pass)|(?:un)?successful|failed)\b"
+    ).search(later):
+        if are_new or scene.trial:
+            scene.trial = Trial(
+                "passed",
+                list(clause.conditions) if are_new else scene.trial.conditions if scene.trial else [],
+            )
+            after.append('passed = unread("Did you succeed?")')
+    elif (
+        changes_dice
+        and (are_new or scene.roll)
+        and scene.book.words(r"(?:\bif|\bscore|\bon|^|\. )[^.]{0,50}\b[0-9]").search(later)
+    ):
+        scene.roll = Roll(
+            scene.draft,
+            frozenset(),
+            [] if are_new or not scene.roll else scene.roll.conditions,
+            is_modified=True,
+        )
+        scene.rolls.clear()
+        scene.book.asks_for_totals = True
+        names.append(TOTAL)
+        after.append(f"rolled = {TOTAL}")
+    elif are_new:
+        scene.roll = None
+    # With no names it would be taken to change anything, but it bears only on what is in doubt or never tested.
+    source = "\n".join([unread(scene.draft.text, names)] * bool(names) + after)
+    return Act(source, len(clause.text), "chance" if after and are_new else "unread", is_unread=True)
 
 
 def _suspect(clause: Clause) -> None:

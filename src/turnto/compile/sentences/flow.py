@@ -9,9 +9,9 @@ from turnto.compile.sentences.clauses import LINK, Arm
 from turnto.compile.sentences.condition import WISH, Test
 from turnto.compile.sentences.effects import read_effects
 from turnto.compile.sentences.gates import Gates
-from turnto.compile.sentences.giving import listed_thing
 from turnto.compile.sentences.holding import needed_by
 from turnto.compile.sentences.labels import label_of, wish_label
+from turnto.compile.sentences.listing import is_listed, listed_act
 from turnto.compile.sentences.paying import is_charged_there, payment
 from turnto.compile.sentences.premises import Asked, Premise, Premises
 from turnto.compile.sentences.reach import is_bare, reaches_link
@@ -41,6 +41,7 @@ class Flow:
         self.scene = scene
         self.words = scene.book.words
         self.cases: list[Cases] = []
+        self.last_link = max((at for at, draft in enumerate(scene.drafts) if draft.links), default=-1)
         self._begin()
 
     def _begin(self) -> None:
@@ -49,11 +50,9 @@ class Flow:
         self.rivals = Rivals()
         self.scope: Scope | None = None
         self.paragraph_premise = Premise()  # From "If ...:" at the head of a paragraph.
-        self.is_listing = False
 
     def read(self) -> None:
         scene, row = self.scene, 0
-        cues = scene.book.cues
         for at, draft in enumerate(scene.drafts):
             scene.at = at
             if draft.row != row:
@@ -68,17 +67,9 @@ class Flow:
                 draft.ways = [Way(link, label_of(draft, link, "")) for link in draft.links]
             elif draft.foe:
                 self._foe(draft)
-            elif self.is_listing and self._listed(draft):
-                continue
-            elif (
-                draft.links
-                or scene.battle
-                or scene.roll
-                or scene.trial
-                or self.gates.compulsory
-                or self.scope
-                or not cues.isdisjoint(words_in(draft.text))
-            ):
+            elif is_listed(scene) and (act := listed_act(scene)):
+                draft.steps.append(Step(self._after_fight(), _optional(act)))
+            elif draft.links or self.scope or self._may_hold_rule(draft):
                 self._sentence(draft)
             if draft.text.endswith("?") and not draft.links and not draft.is_spoken:
                 self.premises.question = scene.at
@@ -86,6 +77,12 @@ class Flow:
                 self.premises.question = None
         if cases := self.rivals.uncovered(scene):
             self.cases.append(cases)
+
+    def _may_hold_rule(self, draft: Draft) -> bool:
+        scene = self.scene
+        if scene.battle or scene.roll or scene.trial or self.gates.compulsory:
+            return True
+        return not scene.book.cues.isdisjoint(words_in(draft.text))
 
     def _open_paragraph(self, draft: Draft) -> None:
         self.paragraph_premise = Premise()
@@ -155,31 +152,19 @@ class Flow:
         battle.foes.append(Foe(*draft.foe, draft, conditions, step))
         self.scope, self.premises.last = None, None
 
-    def _listed(self, draft: Draft) -> bool:
-        act = (
-            listed_thing(self.scene)
-            if not draft.links and len(draft.text) < 60 and not draft.text.endswith(":")
-            else None
+    def _heads_list(self) -> bool:
+        """ "You may take any of these:" says nothing that its lines do not."""
+        return (
+            self.words(
+                r"[^§0-9]*\byou (?:may|can)(?: now| also)? (?:take|keep|buy|purchase) (?:any|all|as many"
+                r"|whichever|what)\b(?!.*(?:@n|only|but))"
+            ).match(self.scene.draft.text)
+            is not None
         )
-        if act:
-            draft.steps.append(Step(self._after_fight(), _optional(act)))
-        elif draft.links or len(draft.text) > 160 or draft.paragraph.kind != "item":
-            self.is_listing = False
-        else:
-            book = self.scene.book
-            names = book.scores.named_in(book.scores.marked(draft.text))
-            names += [book.things.token(thing, "named") for thing in book.things_in(draft.text)]
-            if names:
-                self.scene.leave_unread(draft, names)
-            return bool(names)
-        return act is not None
 
     def _sentence(self, draft: Draft) -> None:
-        if draft.text.endswith(":") and self.words(
-            r"\byou (?:may|can)(?: now| also)? (?:take|keep) (?:any|all|any or all|as many|whichever|what)\b"
-            r"(?!.*(?:@n|only|maximum|but))"
-        ).search(draft.text):
-            self.is_listing = draft.is_rule = True
+        if draft.text.endswith(":") and self._heads_list():
+            draft.is_rule = True
             return
         arms(draft, self.scene.book)
         found = draft.arms or []
@@ -203,13 +188,15 @@ class Flow:
             if previous is None:
                 applies = scope and (scope.until is not None or not (scope.is_done or draft.links))
                 return scope.premise if scope and applies else Premise()
+            if previous.link and any(asked.test.is_history for asked, _ in inherited.parts):
+                return Premise()
             is_shared = (
                 not previous.link or inherited.is_voluntary or inherited.is_else or not inherited.has("state")
             )
             return inherited if is_shared or self.words(_CHOOSES).search(previous.body) else Premise()
         tests = [test_of(head, self.scene, arm.link) for head in arm.heads]
         premise = self.premises.of(tests)
-        premise.label = wish_label(arm.heads[-1], self.words)
+        premise.label = "" if arm.link else wish_label(arm.heads[-1], self.words)
         self.scope = None
         if (
             arm.is_nested
@@ -258,24 +245,25 @@ class Flow:
             for asked, holds in premise.parts
             if asked.source
         ]
+        is_bare_link = arm.link is not None and is_bare(arm.body, self.words)
         clause = Clause(
             scene,
-            scene.book.scores.marked(arm.body),
+            arm.body if is_bare_link else scene.book.scores.marked(arm.body),
             said,
             known + [test.source for test in riders if test.source],
             is_wished,
             bool(arm.link),
         )
-        acts = read_effects(clause) if arm.link is None or not is_bare(arm.body, self.words) else []
+        acts = [] if is_bare_link else read_effects(clause)
         draft.is_rule |= bool(acts)
-        draft.is_unread |= any(act.kind == "unread" for act in acts)
+        draft.is_unread |= any(act.is_unread for act in acts)
         acts = [act for act in acts if act.source]
         if arm.link:
             self._way(draft, arm, premise, riders, acts, clause)
         else:
             acts += self._ending(draft, arm, premise)
             self._deed(draft, arm, lead, premise, riders, acts, previous)
-        if scene.roll and not scene.roll.is_spoilt:
+        if scene.roll:
             totals = [asked.test.totals for asked, _ in lead.parts if asked.test.totals is not None]
             if (totals and arm.heads and not arm.is_nested) or (
                 totals and arm.heads and len(lead.parts) == 1
@@ -289,9 +277,7 @@ class Flow:
     def _ending(self, draft: Draft, arm: Arm, premise: Premise) -> list[Act]:
         """One branch of a section may end the game."""
         is_left_over = (
-            bool(self.gates.compulsory)
-            and not self.gates.voluntary
-            and not any(d.links for d in self.scene.drafts[self.scene.at :])
+            bool(self.gates.compulsory) and not self.gates.voluntary and self.scene.at > self.last_link
         )
         is_read = premise.is_else or any(
             asked.source and UNREAD not in asked.source for asked, _ in premise.parts
@@ -302,7 +288,7 @@ class Flow:
         if (
             not found
             or (found["win"] and self.scene.battle)
-            or self.words(r"\b(?:or|near\w*|almost|not|would|if|when|could)\b").search(
+            or self.words(r"\b(?:or|near\w*|almost|not|would|if|when|could|before|until)\b").search(
                 arm.body, max(0, found.start() - 24), found.start()
             )
         ):
@@ -383,6 +369,11 @@ class Flow:
             if premise.wish and self.gates.compulsory and self.gates.compulsory[-1].way.is_voluntary:
                 premise.parts = [part for part in premise.parts if part[0].test is not WISH]
             self.gates.shut()
+        if all(act.kind == "unread" for act in acts):
+            # It may do nothing in any case, so there is no need to ask first.
+            premise = Premise(
+                [part for part in premise.parts if part[0].source and UNREAD not in part[0].source]
+            )
         conditions = self._conditions(premise)
         if wish := premise.wish:
             self._offer(premise, wish, conditions, acts)
@@ -403,7 +394,7 @@ class Flow:
         if is_chance:
             self.premises.recent, self.premises.last = [], None
             for made in (scene.roll, scene.trial):
-                if made and any(act.source.startswith(getattr(made, "name", "rolled")) for act in acts):
+                if made and any(f"{getattr(made, 'name', 'rolled')} = " in act.source for act in acts):
                     made.conditions = [test for test in conditions if test != WON]
             self.scope = None
 
@@ -418,9 +409,11 @@ class Flow:
             draft.steps.append(Step(conditions, "\n".join(map(_optional, acts))))
             return
         label = (acts[0].label if acts else "") or premise.label or wish_label(draft.text, self.words)
+        if not any(act.loss for act in acts) and (paid := payment(f"{premise.label}.", None, self.scene)):
+            acts = [Act(paid[1], needs=paid[0]), *acts]
         is_taking = bool(acts) and acts[0].source.startswith("gain(")
         cases = [
-            (label, all_of(act.needs for act in acts), "\n".join(act.source for act in acts)),
+            (label, all_of(act.needs for act in acts), "\n".join(act.source for act in acts if act.source)),
             ("Leave it" if is_taking else "Do not", "", ""),
         ]
         wish.taking = (Step(conditions, offer(cases)), cases)
@@ -441,7 +434,7 @@ class Flow:
             and not (premise.is_else or premise.is_voluntary)
         )
         is_told = is_bare_way and len(draft.links) == 1 and self._is_told(clause.text, bool(acts))
-        is_last = not any(other.links for other in scene.drafts[scene.at + 1 :])
+        is_last = scene.at == self.last_link
         if acts and (
             arm.riders
             or any(act.kind == "chance" for act in acts)
@@ -469,14 +462,15 @@ class Flow:
             and not any(self.scope.until == at and at > scene.at for at in (self.scope.until or 0,))
         ):
             self.scope = None
+        for act in acts if not is_told and (is_bare_way or premise.is_voluntary) else ():
+            if act.loss and scene.book.scores.all[act.loss[0]].is_money:
+                act.needs = f"{act.loss[0]} >= {act.loss[1]}"
         needs = self._costs(way, f"{clause.heads}, {arm.body}", acts)
         way.effects += [act.source if act.needs else _optional(act) for act in acts]
-        if not any(asked.test.are_skills for asked, _ in premise.parts):
-            needs.append(
-                needed_by(
-                    f"{clause.heads} {arm.body}" if premise.is_voluntary or not premise.parts else "", scene
-                )
-            )
+        if (premise.is_voluntary or not premise.parts) and not any(
+            asked.test.are_skills for asked, _ in premise.parts
+        ):
+            needs.append(needed_by(f"{clause.heads} {arm.body}", scene))
         is_tested = any(test != WON for test in way.conditions) and not premise.has("outcome")
         way.conditions += filter(None, needs)
         way.own = [test for test in way.conditions if test != WON]
@@ -490,7 +484,10 @@ class Flow:
         is_one_of_several = (len(draft.links) > 1 and not arm.heads) or self.words(_CHOOSES).search(
             arm.body
         ) is not None
-        if premise.is_else or (is_told and not riders and not any(needs)):
+        if premise.is_else and is_tested and not way.is_voluntary:
+            self.gates.shut()
+            way.mode = "compulsory"
+        elif premise.is_else or (is_told and not riders and not any(needs)):
             way.mode = "otherwise"
         elif is_tested and (
             not way.is_voluntary or (is_dice and is_one_of_several and not premise.is_voluntary)
@@ -501,7 +498,7 @@ class Flow:
         closes = "dice" if is_dice else "all" if is_urgent else "keyword" if is_keyword else ""
         draft.ways.append(way)
         self.gates.add(way, "dice" if is_dice else "keyword" if is_keyword else "", closes)
-        self.premises.has_ways = True
+        self.premises.has_ways, self.premises.question = True, None
         for asked, _ in premise.parts:
             asked.way = way
         if not premise.parts and not premise.is_else:
@@ -513,9 +510,9 @@ class Flow:
         """The story goes on there, with nothing to choose."""
         if is_bare(body.replace("·", ""), self.words):
             return True
-        if self.words(_CHOOSES).search(body) or self.words(r"[ ,]*(?:to|or)\b|(?!you\b)[^:]{1,80}:").match(
-            body
-        ):
+        if self.words(_CHOOSES).search(body) or self.words(
+            r"[ ,]*(?:to|or)\b|(?!you\b)[^:]{1,80}:|.*(?:…|\.\.\.) ?@turn\x01"
+        ).match(body):
             return False
         return (
             has_acts
@@ -534,7 +531,7 @@ class Flow:
             if act.needs and act.loss and is_charged_there(way.link, *act.loss, self.scene):
                 act.source = ""
         is_paid = any(act.loss for act in acts) or any(" -= " in effect for effect in way.effects)
-        if not is_paid and self.words(r"pay|give|buy|purchase|spend|offer|brib|hand|place|part").search(text):
+        if not is_paid and (self.scene.book.currencies or self.scene.price):
             if paid := payment(text, way.link, self.scene):
                 needs.append(paid[0])
                 way.effects.append(paid[1])

@@ -11,8 +11,8 @@ from turnto.compile.sentences.writing import offer
 
 _SHEET = r"(?: down| off)?(?: as [^,.;()]{1,40}?)? (?:to|on|in|onto|from|off|among) your (?:[\w']+ )?@sheet"
 _IT = (
-    r"(?:it|them|this|these|that|both)(?: (?:special |backpack )?items?)?(?= (?:down|off|out|to|on|in|from|as"
-    r"|with|if|and|now|too)\b| ?(?:[,.;:)!]|$))"
+    r"(?:it|them|this|these|that|both)(?: (?:special |backpack )?items?| weapon)?"
+    r"(?= (?:down|off|out|to|on|in|from|as|with|if|and|now|too)\b| ?(?:[,.;:)!]|$))"
 )
 _LISTED = (
     r"(?:(?P<one>one)|any(?: or all)?|all|either or both|some or all)(?: (?:item|thing))?"
@@ -76,20 +76,23 @@ def gain(things: list[Wording], scene: Scene) -> str:
 
 def _gains(things: list[Wording], joiner: str, is_optional: bool, scene: Scene) -> list[Act]:
     if joiner == "or":
-        cases = [(f"Take {_the(thing)}", "", gain([thing], scene)) for thing in things]
+        cases = [(f"Take {the(thing)}", "", gain([thing], scene)) for thing in things]
         return [Act(offer(cases + [("Take nothing", "", "")] * is_optional))]
     if is_optional:
-        return [Act(gain([thing], scene), label=f"Take {_the(thing)}") for thing in things]
+        return [Act(gain([thing], scene), label=f"Take {the(thing)}") for thing in things]
     return [Act(gain(things, scene))]
 
 
-def _the(thing: Wording) -> str:
+def the(thing: Wording) -> str:
     return thing.name if thing.is_counted else f"the {thing.name}"
 
 
 def _objects(clause: Clause, at: int) -> tuple[list[Wording], str, int] | None:
     """What a verb is done to. "It" may be something just gained, which gives an empty list."""
     words = clause.scene.book.words
+    if words(r"which you (?:can|may) (?:take|keep) $").search(clause.text, max(0, at - 30), at):
+        things = _meant(clause, at)
+        return (things, "", at) if things else None
     if pronoun := words(_IT).match(clause.text, at):
         things = _meant(clause, at)
         return None if things is None else (things, "", pronoun.end())
@@ -153,7 +156,10 @@ def _noted(clause: Clause, verb: re.Match[str]) -> None:
     ):
         return
     fresh = [thing for thing in things if not any(_is_same(thing, other) for other in scene.gained)]
-    acts = _gains(fresh, joiner, clause.is_offered(verb.start()), scene) if fresh else []
+    is_optional = clause.is_offered(verb.start()) or (
+        clause.is_wished and not clause.has_link and len(fresh) == 1
+    )
+    acts = _gains(fresh, joiner, is_optional, scene) if fresh else []
     clause.add(verb.start(), sheet.end() if sheet else end, *acts)
 
 
@@ -215,7 +221,7 @@ def _told(clause: Clause) -> None:
         things, joiner, end = wordings_at(clause.text, found.end(), words)
         if not things or joiner == "or" or not any(is_sought(thing, scene) for thing in things):
             continue
-        if found["doing"] and not words(r"(?: (?:from|off) (?!your)[^,.;]{1,40}?)?,? you\b").match(
+        if found["doing"] and not words(r"(?: (?:from|off) (?:(?!your)[^,.;]){1,40}?)?,? you\b").match(
             clause.text, end
         ):
             continue
@@ -334,31 +340,19 @@ def _bought(clause: Clause) -> None:
             scene.told.append((name, -price, True, scene.at))
             act = Act(f"{name} -= {price}\n{gain([thing[0]], scene)}")
             if clause.is_offered(verb.start()):
-                act.label, act.needs = f"Buy {_the(thing[0])}", f"{name} >= {price}"
+                act.label, act.needs = f"Buy {the(thing[0])}", f"{name} >= {price}"
             clause.add(verb.start(), cost.end(), act)
 
 
 def _reminder(clause: Clause) -> None:
     """ "Remember to make a note of anything you keep", after what is kept has been read."""
-    if clause.scene.at - clause.scene.handled_at <= 1 and (
+    if clause.scene.at - clause.scene.handled_at <= 1 + (clause.scene.listed_at >= 0) and (
         found := clause.says(
             r"\b(?:(?:make a note of|note|record) (?:anything|whatever|what|which(?:ever)?(?: one)?) you "
             rf"(?:keep|take)(?:{_SHEET})?"
+            rf"|(?:mark|record|note) (?:them|it|these|your choices?|(?:all )?(?:the|these) items){_SHEET}"
             r"|(?:adjust|amend|update) your @sheet(?: accordingly)?|make the (?:necessary|appropriate) "
             r"(?:adjustments?|changes?) (?:to|on) your @sheet)"
         )
     ):
         clause.add(*found.span())
-
-
-def listed_thing(scene: Scene) -> Act | None:
-    """A line of a list that follows "You may take any of these:"."""
-    text = scene.draft.text.rstrip(" .,;")
-    found = wording_at(text, 0, scene.book.words)
-    if (
-        not found
-        or "§" in scene.book.scores.marked(text)
-        or not re.fullmatch(r"(?: \([^()0-9]*\))?", text[found[1] :])
-    ):
-        return None
-    return Act(gain([found[0]], scene), label=f"Take {_the(found[0])}")

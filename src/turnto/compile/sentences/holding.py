@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from turnto.compile.sentences.bounds import bounds_of
 from turnto.compile.sentences.condition import NOT_UNDERSTOOD, Test
@@ -9,6 +10,7 @@ from turnto.compile.sentences.lexicon import Lexicon
 from turnto.compile.sentences.scene import Scene, Vocabulary
 from turnto.compile.sentences.wordings import Wording, wording_at
 from turnto.compile.sentences.writing import UNREAD, all_of, any_of
+from turnto.manuscript.text import Link
 
 _HOLDS = (
     r"(?:you@now(?: do)?(?P<no> not|n't| no longer| have not got| haven't got| are not carrying"
@@ -21,7 +23,8 @@ _HOLDS = (
 _POINTS_BACK = (
     r"(?:(?P<none>neither|none)(?: of)?|(?:any|either|both|all|one) of|any|either|both)? ?"
     r"(?:it|one|them|(?:this|that|these|those|such(?: an?)?|the above|the required|the necessary)(?: \w+){0,3}"
-    r"|(?:the )?(?:(?:\w+ ){0,2}@skill|items?|special items?|@keyword))?(?: nor .*)?"
+    r"|(?:the )?(?:(?:(?-i:[A-Z]\w+ ){0,2}(?:disciplines?|skills?)|@skill(?: of this \w+)?)|items?"
+    r"|special items?|@keyword))?(?: nor .*)?"
 )
 _AT_HAND = (
     r"(?: (?:with you|on you|to hand|at all|already|still|left|yet|now|any more"
@@ -36,6 +39,7 @@ KEYWORD = (
 )
 
 
+@lru_cache(maxsize=4096)
 def holdings_of(atom: str, words: Lexicon) -> tuple[re.Match[str], list[str], str] | None:
     """For "you have A or B": the lead, each of A and B, and the word that joins them."""
     lead = words(_HOLDS).fullmatch(atom)
@@ -46,6 +50,9 @@ def holdings_of(atom: str, words: Lexicon) -> tuple[re.Match[str], list[str], st
         what = words(r" (?:from|with you|earlier|before|when|in|at)\b.*").sub("", what)
     what = words(r"^(?:either|both|neither) (?!of\b)").sub("", what)
     parts = words(r",? (and|or|nor|&) |, ").split(what)
+    if len(parts) > 4 and parts[-2:-1] == ["and"] and f", or {parts[-3]} and " in what:
+        # "A Lantern, or a Torch and Tinderbox": the last is a pair.
+        parts[-3:] = [" and ".join(parts[-3::2])]
     joiners = {"or" if joiner.lower() in ("or", "nor") else "and" for joiner in parts[1::2] if joiner}
     return lead, parts[::2], "" if len(joiners) > 1 else joiners.pop() if joiners else "and"
 
@@ -71,12 +78,26 @@ def held(atom: str, scene: Scene, is_doubted: bool) -> Test | None:
         is_denied = not is_denied
     if amount := _amount(words(_AT_HAND).sub("", what), scene):
         return amount.unless(is_denied)
-    if back := words(_POINTS_BACK).fullmatch(words(_AT_HAND).sub("", what)):
+    if what.lower() in book.skills:
+        pass
+    elif back := words(_POINTS_BACK).fullmatch(words(_AT_HAND).sub("", what)):
         if is_denied:
             return Test(kind="no", is_of_all=bool(back["none"] or words(r"any|either").match(what)))
+        spoken_of = book.things_in(scene.text_before(2))
+        if (
+            len(spoken_of) == 1
+            and spoken_of[0].name in scene.text_before(2).lower()
+            and words(r"this (?:special )?item$").match(what)
+        ):
+            return Test(f"has({book.things.token(spoken_of[0], 'doubted')})")
         if not words(r"(?:this|that|these) \w+$").match(what) or not book.things_in(what):
             return NOT_UNDERSTOOD if words(r"any |either|both|all").match(what) else Test(kind="yes")
-    if not joiner or len(parts) > 12:
+    # In "a good or excellent crew", "a good" is no thing.
+    if (
+        not joiner
+        or len(parts) > 12
+        or words(r"such as|^an? (?-i:[a-z]+) or (?!an? |the |some )\w+ \w").search(what)
+    ):
         return NOT_UNDERSTOOD
     is_doubted = is_doubted or lead["took"] is not None or bool(lead["terse"])
     tests = [_one(part, scene, is_doubted, bool(lead["knows"])) for part in parts]
@@ -88,6 +109,30 @@ def held(atom: str, scene: Scene, is_doubted: bool) -> Test | None:
     return Test(
         source, are_skills=tests[0].are_skills, is_keyword=all(test.is_keyword for test in tests)
     ).unless(is_denied)
+
+
+def standing(text: str, scene: Scene, _link: Link | None) -> Test | None:
+    """A class or a rank: "you are the Blacksmith". In a book with no way to pick one, the reader is asked."""
+    book = scene.book
+    found = book.words(
+        rf"you(?: are(?P<no> not)? (?:an?|the) (?P<names>{_NAME}(?:(?:,? or|,) (?:an? |the )?{_NAME}){{0,8}})"
+        r"|(?: have(?P<not_yet> not| yet to)?(?: yet)? (?:reach|attain)(?:ed)?| hold) the (?:\w+ )?rank of "
+        rf"(?P<rank>{_NAME})(?: or (?:higher|above|more|better))?)"
+    ).fullmatch(text)
+    if not found:
+        return None
+    names = (
+        [f"rank of {found['rank']}"]
+        if found["rank"]
+        else book.words(r"(?:,? or|,) (?:an? |the )?").split(found["names"])
+    )
+    tests = []
+    for name in names:
+        known = book.keywords.get(name.lower()) or book.skills.get(name.lower())
+        if known is None and book.has_build and not found["rank"]:
+            return NOT_UNDERSTOOD
+        tests.append(has_name(known or book.standings.setdefault(name.lower(), name), book).source)
+    return Test(any_of(tests)).unless(bool(found["no"] or found["not_yet"]))
 
 
 def _note_need(parts: list[str], book: Vocabulary) -> None:
@@ -126,6 +171,8 @@ def _amount(what: str, scene: Scene) -> Test | None:
 def _one(part: str, scene: Scene, is_doubted: bool, is_known: bool) -> Test:
     book = scene.book
     words = book.words
+    if " and " in part:
+        return Test(all_of(_one(half, scene, is_doubted, is_known).source for half in part.split(" and ")))
     keyword = words(KEYWORD).fullmatch(part)
     name = (keyword["name"] if keyword else skill_in(part, words, is_expected=True) or part).lower()
     if keyword or (name in book.keywords and part[0].isupper()):
@@ -139,7 +186,7 @@ def _one(part: str, scene: Scene, is_doubted: bool, is_known: bool) -> Test:
     thing = thing_in(part, words)
     if thing is None or (is_known and not part.isupper()):
         return NOT_UNDERSTOOD
-    is_bare = not thing.determiner and part[0].islower()
+    is_bare = (not thing.determiner and part[0].islower()) or " for " in part
     return Test(
         f"has({book.things.token(in_full(thing, scene), 'doubted' if is_doubted or is_bare else 'tested')})"
     )
@@ -150,6 +197,7 @@ def has_name(name: str, book: Vocabulary) -> Test:
     return Test(f"has({book.spelt(name)})")
 
 
+@lru_cache(maxsize=4096)
 def thing_in(part: str, words: Lexicon) -> Wording | None:
     """Only if the words are nothing but its name."""
     if (
@@ -160,7 +208,7 @@ def thing_in(part: str, words: Lexicon) -> Wording | None:
     ):
         return None
     found = wording_at(part, 0, words)
-    return found[0] if found and found[1] == len(part) and found[0].noun != "weapon" else None
+    return found[0] if found and words(r"(?: for [\w ]+)?").fullmatch(part, found[1]) else None
 
 
 def in_full(thing: Wording, scene: Scene) -> Wording:
@@ -183,6 +231,8 @@ def needed_by(text: str, scene: Scene) -> str:
     """What a choice needs, though it has no "if": "To fight them, you will need SWORDPLAY"."""
     book = scene.book
     words = book.words
+    if words(r"\bnot\b|n't").search(text.partition(", ")[0]) and not words(r"\bwant to use").search(text):
+        return ""
     if skills := book.names_in(text, book.skills):
         name = re.escape(skills[0])
         is_used = words(

@@ -167,6 +167,7 @@ class IntroductionReader:
         if is_of_skills and len(names) > 1:
             if group := self.words(r"(?!the\b|your\b|other\b|all\b)(\w+) skills").fullmatch(lead):
                 opening.groups[f"{group[1].lower()} skills"] = names
+                self._note(draft, f"group {group[1].lower()} skills")
         elif self.is_listing and draft.is_first:
             described = self.words(rf"(?P<name>{_NAME})(?:\.?$| ?[:(-]|\. )").match(text)
             name = described["name"] if described else ""

@@ -3,7 +3,9 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
+from itertools import groupby
+from os.path import commonprefix
 from pathlib import Path
 
 from turnto.errors import BookError
@@ -25,7 +27,6 @@ NUMBER_WORDS = frozenset(_NUMBERS) - {"a", "an", "both", "single"}
 
 # Parts that any pattern may name, like the lists.
 _PARTS = {
-    "n": rf"(?<![\w-])(?:[0-9]{{1,6}}|{'|'.join(sorted(NUMBER_WORDS, key=lambda word: (-len(word), word)))})\b",
     "turn": r"\b(?:(?:turn|go|return|proceed|continue)(?:ing)?\b(?: (?:back|now|immediately|instead|straight|at once))?"
     r"(?: to| at)? ?(?:section |paragraph |page |entry )?#?)",
     "now": r"(?: (?:now|also|still|already|then|currently|instead|simply|just|immediately|quickly|actually))*",
@@ -39,10 +40,18 @@ def number(word: str) -> int:
 
 
 def either(phrases: Iterable[str]) -> str:
-    ordered = sorted({phrase.lower() for phrase in phrases}, key=lambda phrase: (-len(phrase), phrase))
-    return (
-        "(?:" + ("|".join(re.escape(phrase).replace("\\ ", " ") for phrase in ordered) or "(?!)") + r")(?!\w)"
-    )
+    return rf"(?:{_tree(sorted({phrase.lower() for phrase in phrases})) or '(?!)'})(?!\w)"
+
+
+def _tree(phrases: list[str]) -> str:
+    """Sorted phrases, with each common beginning written once, so that one letter rules out most of them."""
+    branches = []
+    for _, group in groupby(filter(None, phrases), key=lambda phrase: phrase[0]):
+        alike = list(group)
+        start = commonprefix(alike)
+        rest = _tree([phrase[len(start) :] for phrase in alike]) if len(alike) > 1 else ""
+        branches.append(re.escape(start) + (f"(?:{rest})" if rest else ""))
+    return "|".join(branches) + "|" * (bool(branches) and not phrases[0])
 
 
 class Lexicon:
@@ -50,17 +59,16 @@ class Lexicon:
 
     def __init__(self, lists: Lists) -> None:
         self.lists = lists
-        self._patterns: dict[str, re.Pattern[str]] = {}
+        self._parts = dict(_PARTS)
         self._sets: dict[str, frozenset[str]] = {}
+        self._compiled = lru_cache(maxsize=2000)(self._compile)
 
     def __call__(self, template: str) -> re.Pattern[str]:
-        pattern = self._patterns.get(template)
-        if pattern is None:
-            expanded = re.sub(r"@([a-z_]+)", lambda name: self._part(name[1]), template)
-            pattern = self._patterns[template] = re.compile(
-                expanded, re.IGNORECASE | re.ASCII * self.is_ascii
-            )
-        return pattern
+        return self._compiled(template)
+
+    def _compile(self, template: str) -> re.Pattern[str]:
+        expanded = re.sub(r"@([a-z_]+)", lambda name: self._part(name[1]), template)
+        return re.compile(expanded, re.IGNORECASE | re.ASCII * self.is_ascii)
 
     @property
     def is_ascii(self) -> bool:
@@ -68,7 +76,14 @@ class Lexicon:
         return "cue" not in self.lists
 
     def _part(self, name: str) -> str:
-        return _PARTS.get(name) or either(self.lists.get(name, ()))
+        if name not in self._parts:
+            is_number = name == "n"
+            self._parts[name] = (
+                rf"(?<![\w-])(?:[0-9]{{1,6}}\b|{either(NUMBER_WORDS)})"
+                if is_number
+                else either(self.lists.get(name, ()))
+            )
+        return self._parts[name]
 
     def words(self, name: str) -> frozenset[str]:
         if name not in self._sets:

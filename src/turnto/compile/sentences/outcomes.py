@@ -40,7 +40,7 @@ def _trial(text: str, scene: Scene) -> Test | None:
     trial = scene.trial
     if not found or (trial is None and not found["luck"]):
         return None
-    if trial is None or trial.is_spoilt:
+    if trial is None:
         return Test(UNREAD, "chance", is_negative=bool(found["unlucky"] or found["failed"]))
     fails = bool(found["unlucky"] or found["failed"] or found["bad"]) != bool(found["no"])
     return Test(
@@ -56,7 +56,7 @@ def _dice(text: str, scene: Scene) -> Test | None:
         if roll:
             roll.is_open_ended |= bool(found)
         return None
-    if roll is None or roll.is_spoilt:
+    if roll is None:
         return Test(UNREAD, "chance")
     if bounds.score:
         scene.book.scores.use(bounds.score)
@@ -100,7 +100,7 @@ def _fight(text: str, scene: Scene) -> Test | None:
         battle.changes.append(("stop_at", str(number(weakened["count"])), ""))
         return Test(WON, "outcome")
     if lasting := words(
-        r"(?:the (?:fight|combat|battle) (?:lasts|takes|goes on|continues)(?: for)? (?:longer|more) than"
+        r"(?:(?:the )?(?:fight|combat|battle) (?:lasts|takes|goes on|continues)(?: for)? (?:longer|more) than"
         rf"|(?:you are still fighting|.{{2,30}} is still (?:alive|standing|going|fighting)(?: on)?) after) "
         rf"(?P<count>@n) {_ROUNDS}"
     ).fullmatch(text):

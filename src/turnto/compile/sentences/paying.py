@@ -12,7 +12,7 @@ _PAYS = (
 )
 
 
-def payment(text: str, link: Link, scene: Scene) -> tuple[str, str] | None:
+def payment(text: str, link: Link | None, scene: Scene) -> tuple[str, str] | None:
     """What the choice needs, and what taking it does."""
     words, scores = scene.book.words, scene.book.scores
     marked = scores.marked(text)
@@ -29,7 +29,7 @@ def payment(text: str, link: Link, scene: Scene) -> tuple[str, str] | None:
     name, amount = price
     if not scores.all[name].is_money:
         return None
-    is_spent = not found["only_offers"] and not is_charged_there(link, name, amount, scene)
+    is_spent = not found["only_offers"] and not (link and is_charged_there(link, name, amount, scene))
     return f"{scores.use(name)} >= {amount}", f"{name} -= {amount}" if is_spent else ""
 
 

@@ -1,5 +1,7 @@
 """Tell whether a condition reaches past its own sentence, to a link in a later one."""
 
+from functools import lru_cache
+
 from turnto.compile.sentences.lexicon import Lexicon
 from turnto.compile.sentences.premises import Premise
 from turnto.compile.sentences.scene import Scene
@@ -12,6 +14,7 @@ _CONTRARY = (
 _FARTHEST = 12
 
 
+@lru_cache(maxsize=256)
 def is_bare(text: str, words: Lexicon) -> bool:
     """ "Now turn to 12", and no more."""
     return (

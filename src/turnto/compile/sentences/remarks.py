@@ -13,7 +13,7 @@ _LONGEST_QUOTE = 160
 
 
 def folded(text: str) -> str:
-    return " ".join(text.translate(PLAIN).casefold().split())
+    return " ".join(text.translate(PLAIN).replace("—", "-").casefold().split())
 
 
 def quote_of(draft: Draft) -> str:
@@ -68,7 +68,7 @@ def stale_note(table: str, key: str, why: str, answers: Answers) -> Finding:
 
 def table_faults(section: str, roll: Roll) -> Iterator[Finding]:
     """Warnings, since they rest on a reading of prose."""
-    if roll.is_spoilt or len(roll.rows) < 2:
+    if not roll.totals or len(roll.rows) < 2:
         return
     place, quote = roll.draft.paragraph.place_of(roll.draft.start), quote_of(roll.draft)
     counts = {total: sum(total in totals for _, totals in roll.rows) for total in sorted(roll.totals)}

@@ -14,12 +14,12 @@ DICE = (
     r"(?:random number(?: from the (?:random number )?table)?|number from the random number table))"
 )
 _TOTAL = (
-    r"(?:it|(?:the|this|that|your) (?:(?:dice|die|random) )?(?:number|total|result|roll|score)(?: figure)?"
+    r"(?:it|(?:the|this|that|your) (?:(?:dice|die|random) )?(?:number|total|result|roll|score|figure)(?: figure)?"
     r"(?: (?:that )?(?:you(?: have|'ve)? )?(?:picked|pick|rolled|roll|chosen|get))?)"
 )
 _MODIFIER = (
     r"\b(?:(?P<adds>add(?:ing)?)|subtract(?:ing)?|deduct|minus) (?:(?P<count>@n)(?: points?)?|your (?:current )?§"
-    rf"(?P<score>\w+))(?: (?:to|from) {_TOTAL}|(?=[.,;:)]|$| and\b))"
+    rf"(?P<score>\w+))(?: (?:to|from) {_TOTAL}|(?= ?(?:[.,;:)]|$|and\b)))"
 )
 _MOST_DICE = 20
 
@@ -55,7 +55,7 @@ def read_dice(clause: Clause) -> None:
         scene.rolls.append(scene.roll)
         clause.add(*found.span(), Act(f'rolled = roll("{dice[0]}")', kind="chance"))
     roll = scene.roll
-    if roll is None or roll.is_spoilt:
+    if roll is None:
         return
     if ten := clause.says(r"\b(?:0|zero) ?(?:=|equals|counts as|is) ?(?:10|ten)\b"):
         roll.totals = roll.totals - {0} | {10}
@@ -74,7 +74,9 @@ def read_dice(clause: Clause) -> None:
 def read_trials(clause: Clause) -> None:
     scene = clause.scene
     book = scene.book
-    if clause.says(r"\b(?:each|every|twice|times|until|instead of|in place of)\b"):
+    if "unless" in clause.heads or clause.says(
+        r"\b(?:each|every|twice|times|until|unless|instead of|in place of)\b"
+    ):
         return
     for found in clause.orders(r"\btest your §?(?P<score>luck|skill)\b(?! (?:and|or) (?:your )?§)"):
         name = found["score"].lower()
@@ -86,10 +88,13 @@ def read_trials(clause: Clause) -> None:
         scene.trial = Trial("lucky" if name == "luck" else "passed", list(clause.conditions))
         clause.add(*found.span(), Act(f"{scene.trial.name} = {function}()", kind="chance"))
     for found in clause.orders(
-        r"\b(?:make|attempt|try) an? §(?P<score>\w+) roll,? (?:at|against|with) (?:a )?difficulty(?: of)? (?P<count>@n)"
+        r"\b(?:make|attempt|try) an? §(?P<score>\w+)(?: or (?:an? )?§(?P<other>\w+))? roll"
+        r"(?: \(your choice\))?,? (?:at|against|with) (?:a )?difficulty(?: of)? (?P<count>@n)"
     ):
         scene.trial = Trial("passed", list(clause.conditions))
-        test = f'roll("2d6") + {book.scores.use(found["score"])} > {number(found["count"])}'
+        names = [book.scores.use(name) for name in found.group("score", "other") if name]
+        best = names[0] if len(names) == 1 else f"max({', '.join(names)})"
+        test = f'roll("2d6") + {best} > {number(found["count"])}'
         clause.add(*found.span(), Act(f"passed = {test}", kind="chance"))
 
 

@@ -16,13 +16,17 @@ from turnto.compile.sentences.written import Meaning
 from turnto.manuscript.manuscript import Manuscript, Section
 from turnto.manuscript.text import Link, Paragraph
 
-_SPACED = str.maketrans(dict.fromkeys("""!"#$%&'()*+,-./:;<=>?@[\\]^`{|}~…\x01""", " "))
+_SPACED = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+
+_DETERMINERS = frozenset(["a", "an", "the", "this", "that", "these", "some", "your", "his", "her"])
 
 WON = 'fought == "won"'
+TOTAL = "dice_total"  # What the reader is asked for, where a roll was not understood.
 
 
 def words_in(text: str) -> list[str]:
-    return text.lower().translate(_SPACED).split()
+    # As bytes, which translate many times as fast.
+    return text.lower().encode("ascii", "replace").translate(_SPACED).decode().split()
 
 
 @dataclass(slots=True)
@@ -77,6 +81,7 @@ class Vocabulary:
     things: Things
     skills: dict[str, str] = field(default_factory=dict)  # In small letters, to how each is written.
     keywords: dict[str, str] = field(default_factory=dict)
+    standings: dict[str, str] = field(default_factory=dict)  # Classes and ranks.
     needs: dict[str, Wording] = field(default_factory=dict)
     tested_names: dict[str, None] = field(default_factory=dict)  # Skills and keywords that some rule tests.
     currencies: list[str] = field(default_factory=list)
@@ -89,6 +94,7 @@ class Vocabulary:
     has_build: bool = False
     uses_weapons: bool = False
     uses_duel: bool = False
+    asks_for_totals: bool = False  # Some roll is changed in a way that was not read.
 
     def spelt(self, name: str) -> str:
         return spelt(name, self.things.taken)
@@ -97,12 +103,13 @@ class Vocabulary:
         """Those that the book tests for and the text names, in its order."""
         found: dict[Wording, None] = {}
         said = words_in(text)
-        for noun in map(singular, said):
-            if sought := self.things.sought.get(noun):
-                fitting = [
-                    one for one in sought if one.details and all(d in text.lower() for d in one.details)
-                ]
-                found.update(dict.fromkeys(fitting or sought))
+        present = set(said)
+        for at, word in enumerate(said):
+            for thing in self.things.sought.get(singular(word), ()):
+                details = {part for detail in thing.details for part in words_in(detail)}
+                # "The key" may be the brass key, but "the iron key" is not.
+                if details <= present or not at or said[at - 1] in _DETERMINERS or said[at - 1] in details:
+                    found[thing] = None
         return list(found)
 
     def names_in(self, text: str, names: dict[str, str]) -> list[str]:
@@ -121,7 +128,6 @@ class Roll:
     totals: frozenset[int]
     conditions: list[str]  # Under which it is rolled at all.
     is_modified: bool = False
-    is_spoilt: bool = False  # An unread sentence may have changed it.
     rows: list[tuple[Draft, frozenset[int]]] = field(default_factory=list)
     is_open_ended: bool = False  # Some sentence may cover the results that no row names.
 
@@ -132,7 +138,6 @@ class Trial:
 
     name: Literal["lucky", "passed"]
     conditions: list[str]
-    is_spoilt: bool = False
 
 
 @dataclass(slots=True)
@@ -166,13 +171,14 @@ class Scene:
     trial: Trial | None = None
     battle: Battle | None = None  # Set from the start in a section with a stat block.
     has_written_effect: bool = False
-    has_unread_dice: bool = False
     has_won: bool = False  # "If you win" has been read.
     suspects: list[tuple[Draft, Wording, bool]] = field(
         default_factory=list
     )  # Story that may give, or take, a thing.
     price: tuple[str, int] | None = None
     gained: list[Wording] = field(default_factory=list)
+    list_is_of: str | None = None  # "wares", "finds" or neither, once that has been worked out.
+    listed_at: int = -9
     handled_at: int = -9  # The sentence that last gave or took something.
     told: list[tuple[str, int, bool, int]] = field(
         default_factory=list

@@ -45,6 +45,7 @@ class Scores:
         self.all: dict[str, Score] = {}
         self._names: dict[str, str] = {}  # By wording.
         self._pattern: re.Pattern[str] | None = None
+        self._cues: list[str] = []
         for name, label in declared.stats.items():
             self.all[name] = Score(label, is_declared=True)
             self._learn(name, (label, label.removesuffix("s"), name.replace("_", " ")))
@@ -62,6 +63,7 @@ class Scores:
             if len(wording) > 1 and wording.isascii() and wording[0].isalpha():
                 self._names.setdefault(wording.lower(), name)
         self._pattern = None
+        self._cues = list({wording[:4]: None for wording in self._names})
 
     def add(self, label: str) -> None:
         """A score of the book's own, such as Honour."""
@@ -72,7 +74,11 @@ class Scores:
             self._learn(name, (label,))
 
     def cues(self) -> set[str]:
-        return {re.findall(r"\w+", wording)[0] for wording in self._names}
+        """Of each wording, the word that is least likely to be only story."""
+        return {
+            re.findall(r"\w+", wording)[-1 if wording.endswith(("point", "points", "gold")) else 0]
+            for wording in self._names
+        }
 
     def name_of(self, wording: str) -> str | None:
         return self._names.get(wording.lower())
@@ -86,6 +92,12 @@ class Scores:
 
     def marked(self, text: str) -> str:
         """With a mark for each score. "Your skill" is one, but not "that skill" or "a gold ring"."""
+        low = text.lower()
+        for cue in self._cues:
+            if cue in low:
+                break
+        else:
+            return text
         if self._pattern is None:
             self._pattern = self.words(
                 rf"\b(?P<name>{either(self._names)})(?![-'])(?P<unit>(?: points?\b)?(?: (?:score|total|level)\b)?)"
@@ -113,7 +125,7 @@ class Scores:
                 is_plain = (
                     is_many or self.words(_CLOSES).match(text, found.end()) is not None
                 ) and not _is_in_a_name(found)
-            elif self.words(_AFTER_YOUR).search(text, lead, start):
+            elif wording != "life" and self.words(_AFTER_YOUR).search(text, lead, start):
                 is_plain = self.words(_CLOSES).match(text, found.end()) is not None and not _is_in_a_name(
                     found
                 )

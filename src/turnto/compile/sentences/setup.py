@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 
 from turnto.compile.sentences.introduction import Opening
-from turnto.compile.sentences.scene import Draft, Step, Vocabulary
+from turnto.compile.sentences.scene import TOTAL, Draft, Step, Vocabulary
 from turnto.compile.sentences.scores import Score
 from turnto.compile.sentences.wordings import named
 from turnto.compile.sentences.writing import identifier, indented, quoted, unread
+from turnto.findings.phrasing import listed
 
 _DUEL_SCORES = ("skill", "stamina", "luck")
 _UNSTATED = 99  # A wound's score until the reader is asked for it, unless `--set` has given another.
@@ -118,6 +119,12 @@ class Setup:
             keywords += tested
             self.unstated.append("which skills a reader starts with")
             self._asking.append(unread("Which of these skills do you have?", map(book.spelt, tested)))
+        if book.standings:
+            keywords += book.standings.values()
+            self.unstated.append(f"which of these a reader is: {listed(list(book.standings.values()))}")
+            self._asking.append(unread("Which of these are you?", map(book.spelt, book.standings.values())))
+        if book.asks_for_totals:
+            self.lines["total"] = f"{TOTAL}: range(-20, 101) = 0"
         if keywords:
             self.lines["keywords"] = f"keywords({self._list(keywords)})"
 

@@ -7,8 +7,10 @@ from turnto.manuscript.text import Paragraph
 Span = tuple[int, int]
 
 # One character for one, so that offsets hold.
-PLAIN = str.maketrans("‘’‚“”„–—−‑‒―\xa0\u2009\u202f\t", "'''\"\"\"------    ")
-_STOP = re.compile(r"""[.!?…]+["')\]»]*(?=\s)|\n""")
+PLAIN = str.maketrans("‘’‚“”„–−‑‒―\xa0\u2009\u202f\t", "'''\"\"\"----—    ")
+_STOP = re.compile(
+    r"""[.!?…\n](?:(?<=\n)|(?P<plain>(?<=[a-z]{4}[.!?])(?= [A-Z]))|(?<![.!?…].)[.!?…]*+["')\]»]*+(?=\s))"""
+)
 _SHORTENED = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|St|Mt|Capt|Sgt|Lt|Prof|No|no|vs|para|p|e\.g|i\.e))\.$")
 _NEXT = re.compile(r"\S")
 
@@ -32,6 +34,10 @@ def sentences_of(paragraph: Paragraph, text: str) -> list[Span]:
     passed = 0
     for stop in _STOP.finditer(text):
         end = stop.end()
+        if stop["plain"] is not None and not links:
+            _add(spans, text, start, end)
+            start = end
+            continue
         while passed < len(links) and links[passed].end <= end:
             passed += 1
         if (passed < len(links) and links[passed].start < end) or not _ends_sentence(text, start, stop):

@@ -5,19 +5,20 @@ from collections.abc import Iterable
 
 from turnto.compile.sentences.clauses import arms_of
 from turnto.compile.sentences.holding import KEYWORD, holdings_of, skill_in, thing_in
-from turnto.compile.sentences.scene import Draft, Vocabulary
+from turnto.compile.sentences.scene import Draft, Vocabulary, words_in
 from turnto.compile.sentences.testing import atoms_of
 from turnto.compile.sentences.wordings import named
 
-_OWN_SCORE = re.compile(
-    r"(?:[0-9] (?:points? (?:of|from|to) (?:your )?)(?P<of>[A-Z][A-Za-z]+)\b(?! [A-Z])"
-    r"|[0-9] (?P<points>[A-Z][A-Za-z]+) [Pp]oints?\b"
-    r"|[Yy]our (?P<score>[A-Z][A-Za-z]+) (?:score\b|starts at|to [0-9]|is [0-9]|by [0-9])"
-    r"|an? (?P<roll>[A-Z]{3,}) roll\b)"
+# Apart, and each opening with plain letters, since they search the whole book.
+_OWN_SCORES = (
+    re.compile(r" point(?<=[0-9] point)s? (?:of|from|to) (?:your )?([A-Z][A-Za-z]+)\b(?! [A-Z])"),
+    re.compile(r"[0-9] ([A-Z][A-Za-z]+) [Pp]oints?\b"),
+    re.compile(r"our (?<=[Yy]our )([A-Z][A-Za-z]+) (?:score\b|starts at|to [0-9]|is [0-9]|by [0-9])"),
+    re.compile(r"ake an? (?P<roll>[A-Z]{3,}) roll\b"),
 )
 _NO_SCORES = {"initial", "current", "attack", "combat", "the", "hit", "backpack", "adventure", "action"}
 _RULE_CUES = """sheet chart log cross crossed note die dice roll random test tick codeword codewords keyword keywords code
-    possessions possession items item equipment belongings inventory list notes following 1d6 2d6 3d6"""
+    possessions possession items item equipment belongings inventory list notes following throw rolling throwing 1d6 2d6 3d6 difficulty point points subtract deduct"""
 _THING_CUES = """lose drop strip strips stripped rob robs robbed relieve relieves confiscate confiscates steal steals serve serves
     count counts buy purchase adjust amend update adjustment adjustments changes"""
 _FLOW_CUES = "if unless should otherwise else assuming provided providing failing lucky unlucky"
@@ -29,9 +30,9 @@ def arms(draft: Draft, book: Vocabulary) -> None:
 
 
 def find_scores(book: Vocabulary, text: str) -> None:
-    for found in _OWN_SCORE.finditer(text):
+    for found in (found for pattern in _OWN_SCORES for found in pattern.finditer(text)):
         label = next(filter(None, found.groups()))
-        if label.lower() not in _NO_SCORES and len(book.scores.all) < 60:
+        if (label.lower() not in _NO_SCORES or found.lastgroup == "roll") and len(book.scores.all) < 60:
             book.scores.add(label)
 
 
@@ -75,6 +76,20 @@ def survey(book: Vocabulary, drafts: list[Draft], introduction: str) -> None:
 def _find_tested(book: Vocabulary, drafts: list[Draft], text: str) -> None:
     words = book.words
     heads: dict[str, None] = {}
+    holding = {words_in(phrase)[-1] for phrase in (*words.words("have"), *words.words("know"))} - {"of", "in"}
+    holding |= {
+        "possession",
+        "skilled",
+        "take",
+        "took",
+        "kept",
+        "keep",
+        "taken",
+        "lack",
+        "with",
+        "without",
+        "lacking",
+    }
     for draft in drafts:
         if (
             "f you" in draft.text
@@ -83,9 +98,7 @@ def _find_tested(book: Vocabulary, drafts: list[Draft], text: str) -> None:
             or "hould you" in draft.text
             or "ed you" in draft.text
         ):
-            if not draft.is_spoken and words(
-                r"\b(?:@have|@know|take|took|lack|with|without|got|carrying)\b"
-            ).search(draft.text):
+            if not draft.is_spoken and not holding.isdisjoint(words_in(draft.text)):
                 arms(draft, book)
                 heads.update(
                     dict.fromkeys(
@@ -103,7 +116,7 @@ def _find_tested(book: Vocabulary, drafts: list[Draft], text: str) -> None:
         for atom in atoms_of(head, words)[0]:
             found = holdings_of(atom, words)
             is_skill = False
-            for part in found[1][:12] if found else ():
+            for part in " and ".join(found[1][:12]).split(" and ") if found else ():
                 if (
                     words(KEYWORD).fullmatch(part)
                     or part.lower() in book.keywords
@@ -124,12 +137,7 @@ def _find_tested(book: Vocabulary, drafts: list[Draft], text: str) -> None:
                         book.things.seek(thing)
     for name in bare:
         # With no list of skills to go by, a name that never follows an article or a verb of getting is one.
-        is_thing = (
-            book.has_build
-            or words(rf"\b(?:an?|the|some|@note|@take|@find) {re.escape(name)}\b(?! skill)").search(text)
-            if len(bare) < 200
-            else True
-        )
+        is_thing = book.has_build or len(bare) > 200 or _is_ever_got(name, text, book)
         if name.lower() in book.skills:
             continue
         if is_thing:
@@ -141,16 +149,35 @@ def _find_tested(book: Vocabulary, drafts: list[Draft], text: str) -> None:
             book.things.seek(named(thing_name, words))
 
 
+def _is_ever_got(name: str, text: str, book: Vocabulary) -> bool:
+    lead = book.words(r"\b(?:an?|the|some|@note|@take|@find) $")
+    mentions = re.finditer(rf"{re.escape(name)}\b(?! skill)", text)
+    return any(lead.search(text, max(0, mention.start() - 20), mention.start()) for mention in mentions)
+
+
 def _first_words(phrases: Iterable[str]) -> set[str]:
     return {phrase.split()[0] for phrase in phrases}
 
 
 def _choose_cues(book: Vocabulary) -> None:
     words = book.words
-    nouns = {form for noun in book.things.sought for form in (noun, f"{noun}s", f"{noun}es")}
+    nouns = {
+        form
+        for whole in book.things.sought
+        for noun in words_in(whole)[-1:]
+        for form in (noun, f"{noun}s", f"{noun}es")
+    }
     verbs = _first_words([*words.words("take"), *words.words("note"), *words.words("erase")])
     book.keyword_cues = frozenset(phrase.replace("-", " ").split()[-1] for phrase in words.words("keyword"))
     book.rule_cues = frozenset(_RULE_CUES.split()) | {phrase.split()[-1] for phrase in words.words("sheet")}
     book.thing_cues = frozenset(nouns | verbs | set(_THING_CUES.split()))
     flow = _first_words([*words.words("otherwise"), *_FLOW_CUES.split()]) - {"or", "in", "on"}
-    book.cues = book.rule_cues | book.thing_cues | book.keyword_cues | book.scores.cues() | flow
+    book.cues = (
+        book.rule_cues - {"throwing", "rolling"}
+        | nouns
+        | (book.thing_cues - verbs)
+        | {"may", "can", "erase", "delete", "pocket", "off"}
+        | book.keyword_cues
+        | book.scores.cues()
+        | flow
+    )

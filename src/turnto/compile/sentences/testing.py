@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from turnto.compile.sentences.bounds import bounds_of
 from turnto.compile.sentences.condition import NOT_UNDERSTOOD, WISH, Kind, Test
-from turnto.compile.sentences.holding import held
+from turnto.compile.sentences.holding import held, standing
 from turnto.compile.sentences.lexicon import Lexicon, number
 from turnto.compile.sentences.outcomes import outcome_test
 from turnto.compile.sentences.scene import Scene
@@ -23,17 +24,20 @@ _DONE = (
     r"(?:(?:done|do|tried|try|been|gone|looked|visited|explored|searched|taken|used)"
     r"(?: (?:so|this|that|it|there|them|this way|that way|in there|this option))?)"
 )
-_BOX = r"(?:the|this|that|its) (?:tick ?)?box(?: (?:above|here|at the top|by this section))?"
+_BOX = r"(?:the|this|that|its) (?:above )?(?:tick ?)?box(?: (?:above|here|at the top|by this section))?"
 _TICKED = r"(?:already |now )?(?:ticked|marked|checked|filled|crossed)(?: already)?"
 _EMPTY = r"(?:still )?(?:empty|blank|unticked|unmarked|clear)"
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
 
 
+@lru_cache(maxsize=4096)
 def atoms_of(head: str, words: Lexicon) -> tuple[list[str], list[str]]:
     """The simple conditions in a head, each with its "you", and the words that join them."""
-    text = words(r"^(?:should(?= you)|@if|unless\b),? ?(?:however,? |instead,? )?").sub(
+    text = words(r"^(?:should(?= you)|@if|unless\b),? ?(?:however,? |instead,? |(?<=, )[\w ]{1,24}, )?").sub(
         "", head.strip(" ,"), count=1
     )
+    if "'" in text:
+        text = words(r"\byou've\b").sub("you have", words(r"\byou're\b").sub("you are", text))
     if "(" in text:
         text = words(r" ?\((?:whether|even if|regardless|see|as|e\.g|i\.e)\b[^()]*\)").sub("", text)
         text = words(r" ?\((?:@if|provided) ([^()]*)\)").sub(r" and \1", text)
@@ -67,9 +71,9 @@ def test_of(head: str, scene: Scene, link: Link | None) -> Test:
 def _after_wish(atom: str, scene: Scene, link: Link | None) -> Test:
     """In "wish to stop and have a drink", the second part is no test."""
     test = _atom(scene.book.scores.marked(atom), scene, link, is_doubted=True)
-    states = scene.book.words(r"you@now (?:@have|haven't|do not|don't|did|were|can|cannot)|your |the ").match(
-        atom
-    )
+    states = scene.book.words(
+        r"you@now (?:@have|haven't|do not|don't|did|were|can|cannot)|(?:your|the) (?:\w+ ){1,3}is "
+    ).match(atom)
     return test if states else WISH
 
 
@@ -113,11 +117,12 @@ def _atom(text: str, scene: Scene, link: Link | None, is_doubted: bool = False) 
     ).match(text):
         return WISH
     if words(
-        r"you@now (?:carry (?:on|straight)|hold (?:back|your)|pass by|speak (?:to|with|up)|do (?:as|nothing)"
-        r"|have a (?:go|look|try))\b"
+        r"you@now (?:carry (?:on|straight)|hold (?:back|your)|pass by|speak (?:to|with|up)"
+        r"|do (?:as|nothing|this \w+)|have a (?:go|look|try))\b"
     ).match(text):
         return WISH
-    for form in (_reply, outcome_test, _history, _box, _threshold):
+    is_of_holding = words(r"you (?:have|possess) (?:an? |the |(?-i:[A-Z]))(?!§)").match(text)
+    for form in () if is_of_holding else (_reply, outcome_test, _history, _box, _threshold, standing):
         if test := form(text, scene, link):
             return test
     if test := held(text, scene, is_doubted):
@@ -184,7 +189,7 @@ def _can_come_back(scene: Scene) -> bool:
 
 def _box(text: str, scene: Scene, _link: Link | None) -> Test | None:
     words, boxes = scene.book.words, scene.section.tickboxes
-    if not words(r"box|visit|time").search(text):
+    if not words(r"box|there").search(text):
         return None
     if not boxes:
         return NOT_UNDERSTOOD if words(r"\btick").search(text) else None
@@ -193,7 +198,8 @@ def _box(text: str, scene: Scene, _link: Link | None) -> Test | None:
     ).fullmatch(text):
         return Test("ticks > 0").unless(bool(found["no"]) == bool(found["ticked"]))
     if found := words(
-        rf"there (?:is|was)(?: already)? (?:an?|(?P<no>no|not a)) (?:tick|mark)(?: already)? in {_BOX}(?: already)?"
+        r"there (?:is|was)(?: already)? (?:an?|(?P<no>no|not a)) (?:tick|mark)(?: already)? in "
+        rf"(?:any of )?{_BOX}(?: already)?|there is one there already"
     ).fullmatch(text):
         return Test("ticks > 0").unless(bool(found["no"]))
     if found := words(
@@ -218,8 +224,8 @@ def _threshold(text: str, scene: Scene, _link: Link | None) -> Test | None:
     words, scores = scene.book.words, scene.book.scores
     if words(
         r"you(?: are|'re)? (?:still )?(?:alive|living|breathing|standing)(?: after .*)?"
-        r"|you@now (?:survive|survived|live|have survived)(?: (?:this|that|the|these)(?: \w+){0,2})?"
-        r"|you still be (?:alive|breathing|standing)"
+        r"|you@now (?:can |manage to )?(?:survive|survived|live|have survived)(?: (?:this|that|the|these)"
+        r"(?: [\w-]+){0,4})?|you still be (?:alive|breathing|standing)"
     ).fullmatch(text):
         return Test(kind="alive")
     if paying := words(
@@ -260,7 +266,7 @@ def question_test(question: str, scene: Scene) -> Test:
         r"|(?:this|the) box(?: above)?)\b(?P<rest>[^?]*)\?"
     ).match(question)
     if not asked:
-        return NOT_UNDERSTOOD
+        return WISH if words(r"\b(?:will you|@wish)").search(question) else NOT_UNDERSTOOD
     verb = asked["verb"].lower()
     if verb in ("will", "would", "shall", "should", "dare"):
         return WISH

@@ -103,6 +103,8 @@ class Things:
                 self._unclear.add(wording)
             else:
                 self._stands_for[wording] = vaguer[0]
+                if vaguer[0] not in self.sought.get(wording.noun, ()):
+                    self.met[vaguer[0]] = self.met[wording]
 
     def main(self, wording: Wording) -> Wording:
         wording = self._same.get(wording, wording)

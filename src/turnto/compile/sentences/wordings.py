@@ -72,7 +72,14 @@ def wording_at(text: str, start: int, words: Lexicon, anything: bool = False) ->
     if not found or len(found) > _MOST_WORDS or "of" in (found[0].lower(), found[-1].lower()):
         return None
     determiner = "one" if lead["one"] else (lead["word"] or "").strip().lower()
-    wording = _wording(found, determiner, text[start:end].strip(), words)
+    wording = _wording(
+        found,
+        determiner,
+        text[
+            lead.start("one") if lead["one"] else lead.start("word") if lead["word"] else lead.end() : end
+        ].strip(),
+        words,
+    )
     is_thing = not words.words("not_a_thing") & {wording.noun, f"{wording.noun}s"} or (
         found[-1][0].isupper()
         and len(found) > 1

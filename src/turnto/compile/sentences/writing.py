@@ -33,9 +33,10 @@ def spelt(name: str, taken: frozenset[str] = frozenset()) -> str:
 
 
 def all_of(tests: Iterable[str]) -> str:
-    parts = [test for test in dict.fromkeys(tests) if test]
-    if len(parts) == 1:
-        return parts[0]
+    parts = [test for test in tests if test]
+    if len(parts) < 2:
+        return parts[0] if parts else ""
+    parts = list(dict.fromkeys(parts))
     return " and ".join(f"({test})" if _has_outer_or(test) else test for test in parts)
 
 
