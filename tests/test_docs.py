@@ -65,6 +65,13 @@ def test_every_link_leads_to_a_file(page):
     assert [target for target in local if not (page.parent / target).exists()] == []
 
 
+def test_the_python_sample_runs(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    (sample,) = fences(ROOT / "docs/library.md")
+    exec(sample.content, {})
+    assert "error missing-section" in capsys.readouterr().out
+
+
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []

@@ -73,6 +73,7 @@ def test_a_mistake_in_a_section(write, line, at, words):
     [
         ("def f():\n    f()\nf()", "f()\nf()", "calls itself"),
         ("def never_called():\n    return lif", "lif\n", "Did you mean life?"),
+        ("LIMIT = 3\nmost = LIMT", "LIMT", "Did you mean LIMIT?"),
         ("def f():\nreturn 1", "return", "must be indented"),
         ("gold = stat('gold', strat=3)", "gold =", "Did you mean start?"),
         ("n = 0\nwhile chance(50):\n    n += 1", "n = 0", "n: range(0, 100)"),

@@ -161,6 +161,11 @@ def test_grids_tables_and_boards(book):
     assert Drawn((("P", "W"), ("P", "P")), (("@", 1, 1),), ()) in game.events
 
 
+def test_listed_names_in_capitals_can_be_chosen_among(book):
+    game = started(book("ways = [NORTH, EAST, WEST]", "choose(d for d in ways if d != WEST)"))
+    assert offered(game) == ["NORTH", "EAST"]
+
+
 def test_a_name_in_capitals_stands_for_itself(book):
     game = started(book("mood = CALM", "if mood == CALM:\n    mood = ANGRY\nassert mood == ANGRY"))
     assert (outcome(game), value(game, "mood")) == ("win", "ANGRY")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from turnto.compile.belongings import ROLES
+from turnto.compile.census import names_of
 from turnto.compile.compiled import Compiled
 from turnto.compile.compiler import Compiler
 from turnto.compile.context import Frame, Names, Setting
@@ -17,7 +18,7 @@ from turnto.compile.scopes import scope_of
 from turnto.compile.script import Effect, Script, script_of
 from turnto.compile.sections import compile_section
 from turnto.compile.sentences.reading import Readings
-from turnto.compile.setup import Setup, names_of, run_setup, setup_of
+from turnto.compile.setup import Setup, run_setup, setup_of
 from turnto.compile.source import Source
 from turnto.compile.travel import leave_for, mark_leavings, section_called
 from turnto.compile.unread import ANYTHING

@@ -2,7 +2,6 @@
 
 import ast
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -99,7 +98,8 @@ class Names:
     of_kits: frozenset[str]
     changing: frozenset[str]  # Stored more than once, or under a condition.
     ranges: Mapping[str, ast.expr]
-    mentions: Counter[str]
+    constants: frozenset[str]  # Names in capitals that, unless they are declared, stand for themselves.
+    starts: frozenset[str]  # The stats whose `.start` is used.
 
 
 class Context(ABC):

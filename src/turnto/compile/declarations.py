@@ -101,7 +101,7 @@ def _start(c: Context, name: str, node: ast.expr | None, low: int) -> Scalar:
 
 def _kept_start(c: Context, name: str, label: str, start: Scalar, low: int, *, needed: bool) -> Value:
     changes = f"{name}.start" in c.names.changing
-    if not changes and (isinstance(start.expr, Const) or not (needed or c.names.mentions[f"{name}.start"])):
+    if not changes and (isinstance(start.expr, Const) or not (needed or name in c.names.starts)):
         return start
     kept = Stored(f"start:{name}", "number")
     c.emit.declare(

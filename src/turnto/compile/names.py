@@ -42,15 +42,15 @@ def looked_up(c: Context, name: str) -> Value:
         return Scalar(ticks_here(c), "number")
     if belonging := c.emit.variables.get(belonging_name(name)):
         return Word(belonging.label)
-    if name.isupper() and c.names.mentions[name] > 1:
+    if name in c.names.constants:
         return Word(name)
     raise unknown_name(c, name)
 
 
 def unknown_name(c: Context, name: str) -> RuleError:
-    constants = (other for other, count in c.names.mentions.items() if other.isupper() and count > 1)
     hint = did_you_mean(
-        name, [*c.frame.names, *c.frame.scope.stores, *c.names.state, *constants, "ticks", "True", "False"]
+        name,
+        [*c.frame.names, *c.frame.scope.stores, *c.names.state, *c.names.constants, "ticks", "True", "False"],
     )
     advice = f" Declare it before the first section or, if it is a thing, write has({name})."
     return RuleError(f"Nothing is called {name}.{hint or advice}")

@@ -30,7 +30,7 @@ def misspellings(c: Context, rules: Sequence[Rule]) -> Iterator[RuleError]:
         return name in local or name in c.names.state or name in c.spoilt or name in _BUILT_IN
 
     def stands_for_itself(name: str) -> bool:
-        return belonging_name(name) in c.emit.variables or (name.isupper() and c.names.mentions[name] > 1)
+        return belonging_name(name) in c.emit.variables or name in c.names.constants
 
     def mistake(rule: Rule, node: ast.Name, *, is_called: bool) -> RuleError:
         with c.within(Frame(scope_of([]), rule.source, [], dict.fromkeys(local, NOTHING))):

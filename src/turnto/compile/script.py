@@ -10,7 +10,8 @@ from turnto.compile.sentences.reading import Exit, Sentence
 from turnto.compile.source import Rule, parse_rule
 from turnto.manuscript.text import Block, Mark, Paragraph, Picture, Place, Rules, Table
 
-_GUARD = re.compile(r"(?:(?P<word>if|elif)(?=[\s(])\s*(?P<test>.*?)|(?P<alone>else|once))\s*:?\s*", re.DOTALL)
+# In any case, since Word gives a paragraph's first word a capital.
+_GUARD = re.compile(r"(?is)(?:(?P<word>if|elif)(?=[\s(])\s*+(?P<test>.*?)|(?P<alone>else|once))\s*+:?")
 _NOT_RUN = re.compile(r"\s*(means|print)\s*:", re.IGNORECASE)
 _HOT_KEY = re.compile(r"""key\(["'“‘](.)["'”’]\)""")
 
@@ -152,7 +153,7 @@ def _written(script: Script, passage: Passage, mark: Mark, is_leading: bool) -> 
     text, place = paragraph.text[mark.start : mark.end], paragraph.place_of(mark.start)
     guard = _GUARD.fullmatch(text.strip())
     if guard and not _is_statement(text):
-        word = guard["word"] or guard["alone"]
+        word = (guard["word"] or guard["alone"]).lower()
         if not is_leading or (word != "once" and passage.guard):
             script.mistakes.append(
                 RuleError(f"A guard such as `{word}` must come first in its paragraph or list item.", place)

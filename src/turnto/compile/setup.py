@@ -1,15 +1,13 @@
 """The rules that set a game up: the kits', the book's, and those read from its introduction."""
 
 import ast
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from turnto.compile.context import Context, Frame, Names
+from turnto.compile.context import Context, Frame
 from turnto.compile.declarations import DECLARATIONS, finish_characters
-from turnto.compile.functions import scope_of_function
-from turnto.compile.scopes import Scope, bound_whole, scope_of, walk
+from turnto.compile.scopes import bound_whole, scope_of, walk
 from turnto.compile.script import Cells, Effect, Passage, Script, script_of
 from turnto.compile.sentences.reading import Readings
 from turnto.compile.source import Rule, Source
@@ -37,20 +35,20 @@ def setup_of(manuscript: Manuscript, readings: Readings) -> Setup:
         [*(effect for effect in effects if not effect.sentence), *([Effect(0, declared)] if declared else ())]
     )
     read = _one_by_one(effect for effect in effects if effect.sentence)
-    hiding = {name for effect in written for name in _declared_by(effect.rule.body)}
+    hiding = {name for effect in written for name in declared_by(effect.rule.body)}
     hiding |= {
         name
         for effect in read
         if _is_declaration(effect.rule.body[0])
-        for name in _declared_by(effect.rule.body)
+        for name in declared_by(effect.rule.body)
     }
     of_kits: set[str] = set()
     from_kits: list[Effect] = []
     for script in reversed(kit_scripts):
         statements = _one_by_one(_effects(script))
-        own = {name for effect in statements for name in _declared_by(effect.rule.body)}
+        own = {name for effect in statements for name in declared_by(effect.rule.body)}
         from_kits[:0] = [
-            effect for effect in statements if (hiding | of_kits).isdisjoint(_declared_by(effect.rule.body))
+            effect for effect in statements if (hiding | of_kits).isdisjoint(declared_by(effect.rule.body))
         ]
         of_kits |= own
     return Setup(
@@ -59,45 +57,6 @@ def setup_of(manuscript: Manuscript, readings: Readings) -> Setup:
         frozenset(hiding | of_kits),
         frozenset(of_kits),
     )
-
-
-def names_of(setup: Setup, others: Iterable[Script]) -> Names:
-    rules = [
-        *(effect.rule for effect in setup.statements),
-        *(rule for script in others for rule in script.rules),
-    ]
-    stores: Counter[str] = Counter()
-    mentions: Counter[str] = Counter()
-    ranges: dict[str, ast.expr] = {}
-    for rule in rules:
-        visible = setup.of_kits if rule.source.in_kit else setup.state
-        for scope, parameters in _scopes(rule):
-            stores.update(
-                {
-                    name: count
-                    for name, count in scope.stores.items()
-                    if name.partition(".")[0] in visible - parameters
-                }
-            )
-            ranges |= {name: span for name, span in scope.ranges.items() if name in visible - parameters}
-        for node in (node for statement in rule.body for node in ast.walk(statement)):
-            match node:
-                case ast.Name(name) | ast.MatchAs(name=str(name)):
-                    mentions[name] += 1
-                case ast.Attribute(ast.Name(name), "start"):
-                    mentions[f"{name}.start"] += 1
-                case ast.Call(ast.Name("character"), _, keywords):
-                    stores.update(
-                        name for keyword in keywords for name in (str(keyword.arg), f"{keyword.arg}.start")
-                    )
-    plainly = {
-        name
-        for effect in setup.statements
-        if isinstance(effect.rule.body[0], ast.Assign | ast.AnnAssign)
-        for name in _declared_by(effect.rule.body)
-    }
-    changing = {name for name, count in stores.items() if count > 1 or name not in plainly}
-    return Names(setup.state, setup.of_kits, frozenset(changing), ranges, mentions)
 
 
 def run_setup(c: Context, setup: Setup) -> None:
@@ -129,7 +88,7 @@ def _one_by_one(effects: Iterable[Effect]) -> list[Effect]:
     ]
 
 
-def _declared_by(statements: Sequence[ast.stmt]) -> Iterator[str]:
+def declared_by(statements: Sequence[ast.stmt]) -> Iterator[str]:
     for node in walk(statements):
         if isinstance(node, ast.FunctionDef):
             yield node.name
@@ -142,11 +101,3 @@ def _is_declaration(statement: ast.stmt) -> bool:
         case ast.Assign(_, ast.Call(ast.Name(name))):
             return name in DECLARATIONS
     return False
-
-
-def _scopes(rule: Rule) -> Iterator[tuple[Scope, set[str]]]:
-    """The rule's own, and each of its functions' with the names of that function's arguments."""
-    yield scope_of([rule.body]), set()
-    for node in (node for statement in rule.body for node in ast.walk(statement)):
-        if isinstance(node, ast.FunctionDef):
-            yield scope_of_function(node), {parameter.arg for parameter in node.args.args}
