@@ -70,6 +70,7 @@ def rtf(write):
     [
         (r"Caf\'e9 \ldblquote Anna\rdblquote", "", "Café “Anna”"),
         (r"Caf\u233\'e9 {\uc2\u8212--} \u-10179?\u-8704?", "", "Café — 😀"),
+        ("Café \\'e9", "", "Café é"),
         (r"\'c4\'e0", r"\ansicpg1251", "Да"),
         (r"{\f1 \'c4\'e0} \'c4", r"{\fonttbl{\f0 A;}{\f1\fcharset204 B;}}", "Да Ä"),
         ("one wo\nrd \\{x\\}", "", "one word {x}"),

@@ -160,6 +160,11 @@ def test_too_many_lines_or_passages(tmp_path):
     assert "sections" in refusal(saved(tmp_path / "a.twee", b":: A\n" * (limits.SECTIONS + 1)))
 
 
+def test_too_many_numbered_headings(tmp_path):
+    page = "".join(f"<h2>{number}</h2>" for number in range(limits.SECTIONS + 1))
+    assert "50,000 sections" in refusal(saved(tmp_path / "a.html", page.encode()))
+
+
 def test_a_picture_with_too_many_pixels(tmp_path):
     header = b"IHDR" + struct.pack(">II", 20_000, 20_000) + png()[24:29]
     huge = png()[:12] + header + struct.pack(">I", zlib.crc32(header)) + png()[33:]

@@ -1,5 +1,7 @@
 """The most that a book may hold. Each limit is far above any real book."""
 
+import re
+
 from turnto.errors import BookError
 
 MEGABYTE = 1_000_000
@@ -28,3 +30,12 @@ def refusal(limit: int, subject: object, unit: str) -> BookError:
 def refuse_over(limit: int, amount: int, subject: object, unit: str) -> None:
     if amount > limit:
         raise refusal(limit, subject, unit)
+
+
+def refuse_vast_markup(content: bytes, subject: object) -> None:
+    """Before it is parsed. So many different numbers, each alone between tags, can only be sections."""
+    tags = content.count(b"<")
+    refuse_over(TAGS, tags, subject, "tags")
+    if tags > SECTIONS:
+        numbers = {found[1] for found in re.finditer(rb">([0-9]{1,6})\.?<", content)}
+        refuse_over(SECTIONS, len(numbers), subject, "sections")

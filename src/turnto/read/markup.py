@@ -64,11 +64,12 @@ _NO_PART_OF_THE_TEXT = {
 
 
 def parse_html(text: str, subject: object) -> Element:
-    limits.refuse_over(limits.TAGS, text.count("<"), subject, "tags")
+    content = text.encode(errors="replace")
+    limits.refuse_vast_markup(content, subject)
     # A browser shows what follows these tags, where the parser would drop it.
-    text = re.sub(r"(?i)</(?:body|html)>", "", text)
+    content = re.sub(rb"(?i)</(?:body|html)>", b"", content)
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
-    root = etree.fromstring(f"{text}<p>".encode(errors="replace"), parser)
+    root = etree.fromstring(content + b"<p>", parser)
     if any("Excessive depth" in error.message for error in parser.error_log):
         raise limits.refusal(limits.HTML_NESTING, subject, "levels of nesting")
     return etree.Element("html") if root is None else root

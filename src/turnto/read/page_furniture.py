@@ -80,9 +80,9 @@ def _furniture_in(band: list[_Edge], pages: list[Page], at_top: bool) -> list[_E
     if len(in_step) < max(0.6 * len(band), len(pages) / (2 if at_top else 5)):
         in_step = set()
     numbered = {
-        edge: found[1]
+        edge: number[1]
         for edge in band
-        if (found := HEADING.fullmatch(edge.text) or _TWO_NUMBERS.fullmatch(edge.text))
+        if (number := HEADING.fullmatch(edge.text) or _TWO_NUMBERS.fullmatch(edge.text))
     }
     # A running head repeats a number that stands in the text. A section's own number stands only once.
     elsewhere = _numbers_in_text(pages, band) if numbered else set()

@@ -88,6 +88,10 @@ def read_rtf(source: Source) -> Document:
     return _Reader(source).read()
 
 
+def _is_utf8(content: bytes) -> bool:
+    return not content.isascii() and "\ufffd" not in content.decode(errors="replace")
+
+
 class _Reader:
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -105,6 +109,8 @@ class _Reader:
     def read(self) -> Document:
         content = self._source.content
         limits.refuse_over(limits.TAGS, content.count(b"\\"), self._source.path, "tags")
+        # The format has no place for raw UTF-8, but scripts and text editors put it there.
+        raw_encoding = "utf-8" if _is_utf8(content) else None
         at = max(content.find(b"{\\rtf"), 0)
         while token := _TOKEN.match(content, at):
             at = token.end()
@@ -126,17 +132,15 @@ class _Reader:
                 continue
             elif word or symbol:
                 self._control((word or symbol).decode("latin-1"), None if number is None else int(number))
+            elif text:
+                self._bytes(text.translate(None, b"\r\n"), raw_encoding)
             else:
-                self._bytes(
-                    text.translate(None, b"\r\n")
-                    if text
-                    else bytes.fromhex(escaped.replace(b"\\'", b"").decode())
-                )
+                self._bytes(bytes.fromhex(escaped.replace(b"\\'", b"").decode()))
         raise BookError(f"{self._source.path} is damaged or cut short, so save or download it again.")
 
-    def _bytes(self, content: bytes) -> None:
+    def _bytes(self, content: bytes, encoding: str | None = None) -> None:
         skipped, self._to_skip = self._to_skip, max(self._to_skip - len(content), 0)
-        encoding = self._fonts.get(self._group.font, self._encoding)
+        encoding = encoding or self._fonts.get(self._group.font, self._encoding)
         self._text(content[skipped:].decode(encoding, "replace"))
 
     def _text(self, text: str) -> None:
