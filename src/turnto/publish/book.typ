@@ -21,6 +21,9 @@
   },
   header-ascent: 1.75em,
 )
+// A name or a skill that is broken across lines is hard to spot.
+#show regex("\p{Lu}\p{L}{4,}"): set text(hyphenate: false)
+#show "☐": set text(font: "DejaVu Sans Mono", weight: "regular", size: 1.35em, top-edge: 0.5em)
 #set columns(gutter: points("gutter"))
 #show heading: it => align(center, block(
   sticky: true,
@@ -45,7 +48,6 @@
 }
 
 #let plain(body) = par(justify: false, first-line-indent: 0pt, body)
-#let tickbox = text(font: "DejaVu Sans Mono", weight: "regular", "☐")
 
 #let rows(it) = align(center, block(above: apart, below: apart, breakable: it.long, {
   set par(justify: false)
@@ -86,7 +88,7 @@
 #let checklist(it) = block(above: apart, below: apart, {
   let across = calc.max(1, calc.min(4, int(points("width") * 0.75 / (it.widest * 0.55 + 2.5) / points("font_size"))))
   let down = calc.ceil(it.names.len() / across)
-  let name(at) = if at < it.names.len() { plain[#tickbox #it.names.at(at)] }
+  let name(at) = if at < it.names.len() { plain[☐ #it.names.at(at)] }
   grid(columns: (1fr,) * across, row-gutter: 0.85em, ..for row in range(down) {
     range(across).map(column => name(column * down + row))
   })
@@ -96,7 +98,9 @@
   par(inline(it.runs))
 } else if it.kind == "items" {
   block(above: apart, below: apart, inset: (left: 1.2em), for item in it.items {
-    pad(left: 1.2em * item.depth, par(justify: false, first-line-indent: 0pt, hanging-indent: 1.2em, inline(item.runs)))
+    block(spacing: leading + 0.15em, inset: (left: 1.2em * item.depth), {
+      par(justify: false, first-line-indent: 0pt, hanging-indent: 1.2em, inline(item.runs))
+    })
   })
 } else if it.kind == "heading" {
   heading(level: 3, bookmarked: false, text(weight: "regular", emph(inline(it.runs))))
@@ -109,7 +113,7 @@
 } else if it.kind == "picture" {
   align(center, block(above: apart, below: apart, image(it.file, width: it.width * 1pt, alt: it.description)))
 } else if it.kind == "board" {
-  block(above: apart, below: apart, board(it))
+  block(above: apart, below: apart, width: 100%, board(it))
 } else {
   (table: rows, boxes: boxes, checklist: checklist).at(it.kind)(it)
 }
@@ -124,6 +128,7 @@
 #let leaves(all) = for leaf in all {
   pagebreak(weak: true)
   with-remarks((), {
+    set par(first-line-indent: 0pt, spacing: apart)
     if leaf.title != "" { heading(level: 1, leaf.title) }
     leaf.body.map(printed).join()
   })

@@ -61,7 +61,10 @@ class Printing:
             chapter = section.chapter
             seen.add(section.name)
         back = self._leaves(self._spelt(manuscript.appendix), words_of(manuscript.language).appendix)
-        front = [*self._leaves(opening), *self._leaves([*kits, *self._procedures()])]
+        front = [
+            *self._leaves(opening),
+            *self._leaves([*kits, *self._procedures()], "The Rules" * (manuscript.language == "en")),
+        ]
         if self.compiled.program and self.speller and self.design.sheet:
             added = self.speller.terms.added_keywords
             front += sheets(self.compiled.program, self.compiled.settings, added, manuscript.language)
@@ -146,7 +149,11 @@ class Printing:
 
 
 def _asked_about(body: tuple[Block, ...]) -> list[str]:
-    return [name for source in rule_sources(body) for name in _VISITED.findall(source)]
+    """An assertion is for the author, so no reader need remember anything for its sake."""
+    lines = (line for source in rule_sources(body) for line in source.split("\n"))
+    return [
+        name for line in lines if not line.lstrip().startswith("assert ") for name in _VISITED.findall(line)
+    ]
 
 
 def with_remarks(edition: Edition, remarks: Mapping[str | None, Sequence[str]]) -> Edition:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from turnto.compile.dice import parse_dice
 from turnto.compile.mistakes import RuleError
 from turnto.compile.source import parse_rule
-from turnto.manuscript.text import Block, Paragraph, Rules, Table
+from turnto.manuscript.text import Block, Paragraph, Rules, Table, paragraphs_in
 from turnto.publish.edition import Printed, Step
 from turnto.publish.pieces import Piece, composed
 from turnto.publish.refusal import Unspelt
@@ -59,11 +59,14 @@ class PassageSpeller:
         self.unspelt: list[Unspelt] = []
         self.unfilled: list[str] = []  # Values that paper cannot show.
         self._chain = Chain()
+        self._has_left = False  # With the parameters as they are set, no reader gets this far.
 
     def blocks(self, body: Sequence[Block]) -> list[Printed]:
         printed: list[Printed] = []
         worded = False
         for at, block in enumerate(body):
+            if self._has_left and not any(paragraph.links for paragraph in paragraphs_in((block,))):
+                continue
             if isinstance(block, Rules):
                 after = body[at + 1] if at + 1 < len(body) else None
                 words = typed(after).opening_words if isinstance(after, Paragraph) else None
@@ -168,13 +171,9 @@ class PassageSpeller:
             return [with_numbers(source, self.language)] if source.text or source.links else []
         once, marking = self._once(paragraph)
         is_choice = source.kind == "item" and bool(source.links)
-        is_label = len(source.links) == 1 and source.prose().strip(".") == source.prose(
-            source.links[0].start, source.links[0].end
-        ).strip(".")
-        has_effects = any(isinstance(item, Written) and item.kind == "effect" for item in paragraph.items)
-        guard = self._guard(
-            paragraph, once, only_offers=bool(source.links) and (is_choice or not has_effects)
-        )
+        guard = self._guard(paragraph, once, only_offers=is_choice or paragraph.is_only_a_link)
+        if paragraph.guards and not (guard.opening or guard.depth or guard.is_closed or is_choice):
+            self._has_left |= paragraph.leaves
         if guard.is_closed and not source.links:
             return []
         opening = "(Closed in this edition.)" if guard.is_closed else guard.opening

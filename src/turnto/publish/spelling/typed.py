@@ -10,6 +10,7 @@ from turnto.publish.spelling.choices import stretch
 
 Kind = Literal["if", "elif", "else", "once", "value", "effect"]
 
+_LEAVING = re.compile(r"\s*(?:goto|win|lose|end)\s*\(")
 _ALONGSIDE = re.compile(r"(?is)\s*(means|print)\s*:\s*(.*)")
 
 
@@ -33,6 +34,18 @@ class Typed:
     opening_words: str | None = (
         None  # A `print:` with nothing before it, which words the block of rules above.
     )
+
+    @property
+    def is_only_a_link(self) -> bool:
+        source = self.source
+        labels = [source.prose(link.start, link.end).strip(".") for link in source.links]
+        return labels == [source.prose().strip(".")] and not any(
+            isinstance(item, Written) for item in self.items
+        )
+
+    @property
+    def leaves(self) -> bool:
+        return any(isinstance(item, Written) and _LEAVING.match(item.source) for item in self.items)
 
     @property
     def has_rules(self) -> bool:
