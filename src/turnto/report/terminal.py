@@ -8,12 +8,12 @@ from pathlib import Path
 
 import click
 
-from turnto.findings.finding import Finding, Replay, Suggestion
+from turnto.findings.finding import Finding, Replay, Severity, Suggestion
 from turnto.findings.phrasing import answer_line, called, counted
 from turnto.links.reach import onward_in, reached_from
 from turnto.report.result import Report
 
-_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_COLOURS: dict[Severity, str] = {"error": "red", "warning": "yellow", "note": "cyan"}
 # Escape codes and changes of writing direction: a book's text must not steer the terminal.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LONGEST_ROUTE = 14
