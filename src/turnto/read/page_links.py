@@ -21,9 +21,8 @@ def landing_rows(pages: list[Page]) -> dict[Spot, Row]:
     is_precise = sum(agreed) >= 0.75 * len(agreed)
     landings: dict[Spot, Row] = {}
     for spot, numbers in labels.items():
-        row = exact.get(spot)
-        if row and (not numbers or (is_precise and number_of(row))):
-            landings[spot] = row
+        if spot in exact and (not numbers or (is_precise and number_of(exact[spot]))):
+            landings[spot] = exact[spot]
         elif len(numbers) == 1 and len(named := list(_headed(by_number.get(spot.page), numbers))) == 1:
             landings[spot] = named[0]
     return landings
