@@ -25,7 +25,7 @@ ODD = """
     </title> #panic("x") *&amp;*
 
     :: Start
-    [[On->a <b> & "c" #d \\\\]]
+    [[On->a <b> & "c" #d \\]]
 
     :: a <b> & "c" #d \\\\
     THE END

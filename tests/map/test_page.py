@@ -103,8 +103,8 @@ def test_search_ignores_accents_and_unfolds_the_chapter(page, show, write):
     page.get_by_role("button", name="The island (2)").click()
     expect(box(page, 4)).to_have_count(0)
     expect(box(page, 1)).to_be_visible()
-    page.get_by_role("combobox").fill("CAFE")
-    expect(page.get_by_role("option")).to_have_count(1)
+    page.get_by_label("Find a section").fill("CAFE")
+    expect(page.get_by_role("listbox").get_by_role("option")).to_have_count(1)
     page.keyboard.press("Enter")
     expect(box(page, 4)).to_be_in_viewport()
     expect(page.locator(".inspector h2")).to_have_text("Section 4")
@@ -140,6 +140,20 @@ def test_builds_routes_and_visits_are_shown(page, show, write, serious_faults):
     box(page, "yard").click()
     expect(page.locator(".facts li")).to_have_text(["Every winner passes", "Seen in 5% of random games"])
     assert not serious_faults(page)
+
+
+def test_without_games_the_links_alone_can_shade_the_map(page, show, write):
+    show(
+        write(
+            "1\nTurn to 2, or turn to 3, or turn to 4.\n\n2\nTHE END\n\n3\nTHE END\n\n4\nTHE END\n", "a.txt"
+        )
+    )
+    page.get_by_label("Shade the map by").select_option("Visits by links alone")
+    halos = {
+        each.get_attribute("class"): each.get_attribute("d").count("M")
+        for each in page.locator(".glow").all()
+    }
+    assert halos == {"glow heat-4": 1, "glow heat-3": 3}
 
 
 def test_on_a_phone_a_finding_opens_the_map(page, show, write):

@@ -114,6 +114,8 @@ class Desk:
                 continue
             try:
                 await self.refresh()
+            except BookError as error:
+                self.board.post(problem={"message": self.current.subject.explain(error), "cut": False})
             except Exception as error:  # A fault of ours with one save must not end the watch.
                 traceback.print_exc()
                 self._retries = []

@@ -63,8 +63,10 @@ def _question(finding: Finding, graph: Graph, islands: Mapping[str, int], reache
         case "dead-end" if real:
             return Question(f"Is a reader who is stuck in {called(name)} meant to die?", finding, offered)
     if meaning := next((answer for answer in real if answer.table == "means"), None):
-        typed = replace(meaning, label="A rule, such as life -= 1", value="")
-        return Question("Is this sentence a rule?", finding, offered, typed)
+        typed = replace(meaning, label="Or its meaning: life -= 1", value="")
+        # Accepting it guesses nothing: it stays unread, so play asks and proofs allow for anything.
+        left = acceptance(finding, "It is a rule, for the reader to apply")
+        return Question("Is this sentence a rule?", finding, (*real, left), typed)
     if any(answer.table == "same" for answer in real):
         return Question("Are these the same thing?", finding, offered)
     return Question("Is this as you meant it?", finding, offered) if real else None

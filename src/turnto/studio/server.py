@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import os
 import secrets
 import socket
 import tempfile
@@ -26,10 +25,7 @@ class Studio:
         try:
             self._socket = socket.create_server((LOOPBACK, port))
         except OSError as error:
-            reason = os.strerror(error.errno or 0)
-            raise BookError(
-                f"Port {port} cannot be used: {reason}. Leave --port out, or name another."
-            ) from error
+            raise BookError(f"Port {port} cannot be used. Leave --port out, or name another.") from error
         self.port: int = self._socket.getsockname()[1]
         self.token = secrets.token_urlsafe(24)
         self.address = f"http://{LOOPBACK}:{self.port}/?token={self.token}"

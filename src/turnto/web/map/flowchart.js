@@ -94,8 +94,9 @@ export class Flowchart {
       if (!place) return;
       const { x, y, width, height } = this.camera.window;
       const inSight = Math.abs(place.x - x - width / 2) < 0.4 * width && Math.abs(place.y - y - height / 2) < 0.32 * height;
+      const needlesslyCut = this.chart.width < width && (x > 0 || x + width < this.chart.width);
       if (this.camera.scale < 0.6) this.camera.bringIn(place.x, place.y, COMFORTABLE);
-      else if (!inSight) this.camera.bringIn(place.x, place.y);
+      else if (!inSight || needlesslyCut) this.camera.bringIn(place.x, place.y);
     });
   }
 

@@ -64,7 +64,7 @@ export class MapPane {
     this.flowchart.forget();
   }
 
-  /** Each is `{ name, glow, scale, caveat }`: a class for each section's halo, and what each class means. */
+  /** Each is `{ name, glow, scale, caveat }`: a function that gives each section's halo, and what each class means. */
   setLayers(layers) {
     const chosen = this.chooser.value;
     this.#layers = layers;
@@ -90,7 +90,7 @@ export class MapPane {
   #glow() {
     const marked = this.#matches.length ? this.#matches : this.#marked;
     const layer = marked.length ? undefined : this.#layers.find(({ name }) => name === this.chooser.value);
-    this.flowchart.setGlow(layer?.glow ?? new Map(marked.map((section) => [section, "marked"])));
+    this.flowchart.setGlow(layer?.glow() ?? new Map(marked.map((section) => [section, "marked"])));
     this.scale.hidden = !layer?.scale;
     fill(this.scale, layer?.scale?.map(([name, meaning]) => h("span", {}, h("i", { class: `swatch ${name}` }), meaning)), layer?.caveat && h("span", {}, layer.caveat));
   }

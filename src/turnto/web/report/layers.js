@@ -3,7 +3,7 @@
 import { percent } from "../words.js";
 
 export const VISITS = "Visits in random play";
-const MANDATORY = "Every winner passes";
+const WALKS = 2000;
 
 const HEAT = [
   [0.5, "heat-4", "half of games or more"],
@@ -16,14 +16,37 @@ export function stoppedEarly({ stopped, games }) {
   return stopped > 0 && `${percent(stopped / games)} of the games stopped early, at something unread, missing or computed.`;
 }
 
-export function layersOf(check, visits) {
-  const marking = (name, sections) => ({ name, glow: new Map(sections.map((section) => [section, "marked"])) });
-  const layers = check.acts.map((act) => marking(`Read in ${act.name}`, act.sections));
-  if (check.builds?.mandatory.length) layers.unshift(marking(MANDATORY, check.builds.mandatory));
-  if (visits) {
-    const seen = Object.entries(visits.shares).filter(([, share]) => share > 0);
-    const glow = new Map(seen.map(([section, share]) => [section, HEAT.find(([least]) => share >= least)[1]]));
-    layers.unshift({ name: VISITS, glow, scale: HEAT.map(([, name, meaning]) => [name, meaning]), caveat: stoppedEarly(visits) });
+export function layersOf(book, check, visits) {
+  const marking = (name, sections) => ({ name, glow: () => new Map(sections.map((section) => [section, "marked"])) });
+  return [
+    visits && heat(VISITS, () => Object.entries(visits.shares), stoppedEarly(visits)),
+    // In a book with much unread, few games get far enough to show anything.
+    (!visits || visits.stopped > 0) && heat("Visits by links alone", () => wandered(book), "Any link may be taken here, whatever the rules say."),
+    check.builds?.mandatory.length > 0 && marking("Every winner passes", check.builds.mandatory),
+    ...check.acts.map((act) => marking(`Read in ${act.name}`, act.sections)),
+  ].filter(Boolean);
+}
+
+function heat(name, shares, caveat) {
+  let made;
+  const shade = ([section, share]) => [section, HEAT.find(([least]) => share >= least)[1]];
+  const glow = () => (made ??= new Map(shares().filter(([, share]) => share > 0).map(shade)));
+  return { name, glow, scale: HEAT.map(([, shade, meaning]) => [shade, meaning]), caveat };
+}
+
+/** Each section, with the share of random walks along the links that enter it. */
+function wandered({ sections, start }) {
+  const places = new Map(sections.map(({ name }) => [name, { walks: 0, lastWalk: 0 }]));
+  for (const { name, ways } of sections) {
+    places.get(name).onward = ways.filter((way) => way.kind !== "elsewhere").map((way) => places.get(way.to)).filter(Boolean);
   }
-  return layers;
+  let seed = 1; // Fixed, so that the same book is always shaded alike.
+  for (let walk = 1; walk <= WALKS; walk++) {
+    for (let place = places.get(start), step = 0; place && step < 100 + 2 * sections.length; step++) {
+      if (place.lastWalk !== walk) [place.walks, place.lastWalk] = [place.walks + 1, walk];
+      seed = (seed * 48271) % 2147483647;
+      place = place.onward[Math.floor((seed / 2147483647) * place.onward.length)];
+    }
+  }
+  return [...places].map(([name, place]) => [name, place.walks / WALKS]);
 }

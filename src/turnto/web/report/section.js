@@ -26,7 +26,7 @@ export function sectionPane(workspace, section, quote, { actions, below }) {
     book.sections.some((other) => other.chapter !== section.chapter) && section.chapter,
     check.builds?.mandatory.includes(name) && "Every winner passes",
     ...check.acts.filter((act) => act.sections.includes(name)).map((act) => `Read in ${act.name}`),
-    visits && `Seen in ${percent(Object.hasOwn(visits.shares, name) ? visits.shares[name] : 0)} of random games`,
+    visits && seenIn(visits, name),
   ].filter(Boolean);
   const faults = check.findings.filter((finding) => finding.section === name);
   const link = (target, label) => {
@@ -55,6 +55,12 @@ export function sectionPane(workspace, section, quote, { actions, below }) {
     wayList("Ways out", ways, wayOut),
     wayList("Ways in", workspace.waysIn.get(name), (way) => workspace.link(way.from)),
   ];
+}
+
+function seenIn({ shares, stopped }, name) {
+  const share = Object.hasOwn(shares, name) ? shares[name] : 0;
+  if (!stopped) return `Seen in ${percent(share)} of random games`;
+  return share >= 0.001 && `Seen in at least ${percent(share)} of random games`;
 }
 
 function wayList(title, ways, chip) {

@@ -83,7 +83,7 @@ export class Workspace {
       if (severity !== "note" && faults.get(section) !== "error") faults.set(section, severity);
     }
     this.map.flowchart.setFaults(faults);
-    this.map.setLayers(layersOf(check, visits));
+    this.map.setLayers(layersOf(book, check, visits));
     this.redrawSection();
   }
 

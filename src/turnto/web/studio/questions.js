@@ -13,7 +13,11 @@ export function answerButton(answer) {
 
 export function drawQuestions(workspace, opened, paging) {
   const { questions, findings, answers } = workspace.check;
-  const deaths = questions.flatMap((question) => question.answers.filter(({ key, table }) => key === "deaths" && !table));
+  const allAtOnce = (code, key, label) => {
+    const alike = questions.filter((question) => findings[question.finding].code === code);
+    const all = alike.flatMap((question) => question.answers.filter((answer) => answer.key === key && !answer.table));
+    return all.length > 2 && action(`All ${all.length} ${label}`, () => post("/answer", { answers: all }));
+  };
   const save = async () => download(opened.answers, await (await request("/answers")).blob());
   return [
     h("h2", {}, "Questions"),
@@ -21,7 +25,7 @@ export function drawQuestions(workspace, opened, paging) {
       ? h("p", { class: "muted" }, "Only you know these. The ones that open most of the book come first.")
       : h("p", { class: "all-clear" }, icon("done"), "There is nothing to ask."),
     paged(questions, (question) => drawQuestion(workspace, question, findings[question.finding]), paging),
-    deaths.length > 2 && action(`All ${deaths.length} sections that stop are deaths`, () => post("/answer", { answers: deaths }), { class: "more" }),
+    h("div", { class: "buttons" }, allAtOnce("dead-end", "deaths", "sections that stop are deaths"), allAtOnce("unread", "accept", "sentences are rules, for the reader to apply")),
     answers.length > 0 && [
       h("h3", {}, "Your answers"),
       h("ul", { class: "answers" }, answers.map(drawAnswer)),
@@ -41,7 +45,7 @@ function drawQuestion(workspace, { text, answers, typed, opens }, finding) {
   const candidates = ["secret-link", "no-win"].includes(code) ? answers.filter(({ key, table }) => table || key !== "accept") : [];
   return h(
     "li",
-    { class: "asked", "data-code": code },
+    { class: "asked", "data-code": code, tabindex: -1 },
     h("h3", {}, text, code === "secret-link" && opens > 1 && h("span", { class: "label" }, `opens ${counted(opens, "section")}`)),
     speaksForItself ? h("blockquote", { lang: workspace.book.language }, quote) : h("p", {}, message),
     h("div", { class: "buttons" }, answers.map(answerButton)),

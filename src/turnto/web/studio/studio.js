@@ -103,11 +103,19 @@ class Studio {
   }
 
   #actions(finding) {
-    const hasQuestion = this.state.check.questions.some((question) => this.state.check.findings[question.finding] === finding);
+    const { questions, findings } = this.state.check;
+    const asked = questions.findIndex((question) => findings[question.finding] === finding);
     return [
       (finding.replay || finding.route.length > 0) && this.#playButton(finding, "Play from here"),
-      hasQuestion ? h("button", { onclick: () => this.workspace.open("questions") }, icon("questions"), "Answer") : finding.suggestions.map(answerButton),
+      asked >= 0 ? h("button", { onclick: () => this.#ask(asked) }, icon("questions"), "Answer") : finding.suggestions.map(answerButton),
     ];
+  }
+
+  #ask(position) {
+    const cards = () => this.panes.questions.querySelectorAll(".asked");
+    this.workspace.open("questions");
+    while (cards().length <= position) this.panes.questions.querySelector(".more").click();
+    cards()[position].focus();
   }
 
   #playButton({ replay, route, section }, label) {
