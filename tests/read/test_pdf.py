@@ -5,7 +5,6 @@ from tests.read.files import first_paragraph, graph, marked, pdf_file, tables, t
 from turnto.read.manuscript import read_manuscript
 
 PROSE = "The road winds on over the empty moor"
-SIGHTS = ("light", "mill", "cairn", "gate", "ford", "barn", "tree")
 
 
 def column(x, first, count=4):
@@ -47,7 +46,7 @@ def test_page_numbers_and_running_heads_are_no_part_of_the_text(tmp_path, furnit
     book = read_manuscript(pdf_file(tmp_path / "a.pdf", pages))
     assert [section.name for section in book.sections] == list(chain(24))
     assert [" ".join(texts(section)) for section in book.sections] == [
-        f"{PROSE} {PROSE.lower()} until you see a {SIGHTS[number % 7]} ahead of you. Turn to {number + 1}."
+        f"{PROSE} {PROSE.lower()} until you see a light ahead of you. Turn to {number + 1}."
         for number in range(1, 25)
     ]
     assert first_paragraph(book.named["9"]).place.page == 3
