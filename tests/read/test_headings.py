@@ -65,6 +65,12 @@ def test_sections_that_were_pasted_twice_are_not_taken_for_pages(read):
     assert len(book.sections) == len(BOOK) + 4
 
 
+def test_words_that_end_many_pages_in_mid_link_are_no_running_head(read):
+    onward = {"1": "4", "2": "6", "3": "5", "4": "3", "5": "2"}
+    text = "".join(f"{name}\nOn you go.\nTurn to\n\f{target}.\n\n" for name, target in onward.items())
+    assert shape(read(text + "6\nTHE END")) == [*((name, [to]) for name, to in onward.items()), ("6", [])]
+
+
 def test_sections_may_stand_in_any_order(read):
     shuffled = [BOOK[0], *random.Random(1).sample(BOOK[1:], len(BOOK) - 1)]
     assert shape(read(as_text(shuffled))) == shape(read(as_text(BOOK)))

@@ -166,7 +166,7 @@ def _stretches(section: Section) -> list[tuple[Paragraph, int, str]]:
         rules = sorted((mark.start, mark.end) for mark in paragraph.marks if mark.style == "rule")
         edges = [0, *(edge for rule in rules for edge in rule), len(paragraph.text)]
         for start, end in zip(edges[::2], edges[1::2], strict=True):
-            if any(map(str.isalnum, words := paragraph.text[start:end])):
+            if any(map(str.isalpha, words := paragraph.text[start:end])):
                 stretches.append((paragraph, start, words))
     return stretches
 

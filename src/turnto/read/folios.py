@@ -9,6 +9,7 @@ from statistics import median
 
 from turnto.manuscript.text import Paragraph
 from turnto.read.language import Phrases, plain
+from turnto.read.wording import awaits_number
 
 Written = Sequence[tuple[int, Paragraph]]  # The parts that hold words, by index.
 Alone = Mapping[int, int]  # The numbers that stand on lines of their own, by index.
@@ -81,11 +82,7 @@ def _running_heads(
 ) -> set[int]:
     alike = defaultdict(set)
     for index, words in edges:
-        if (
-            len(words.text) < _LONGEST_HEAD
-            and index not in holders
-            and not words.text.endswith((".", "!", "?", ":"))
-        ):
+        if index not in holders and _could_be_head(words, phrases):
             alike[" ".join(re.findall(r"[^\W\d]+", plain(words.text)))].add(index)
     return {
         index
@@ -96,3 +93,10 @@ def _running_heads(
         and not phrases.forwards("the_end").fullmatch(words)
         for index in indexes
     }
+
+
+def _could_be_head(words: Paragraph, phrases: Phrases) -> bool:
+    # A PDF's parts have no line, and its reader has already told the heads by where they stand.
+    text = words.text
+    is_prose = text[0].islower() or text.endswith((".", "!", "?", ":", ",")) or awaits_number(text, phrases)
+    return words.place.line is not None and len(text) < _LONGEST_HEAD and not is_prose

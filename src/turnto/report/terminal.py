@@ -134,7 +134,7 @@ class _Writer:
         cut_off = report.sections - len(reached_from((graph.start, *graph.entrances), onward_in(graph)))
         if cut_off and not report.proofs:
             sentences.append(
-                f"In the {counted(cut_off, 'section')} that no route reaches, only errors were looked for."
+                f"Only errors were looked for in {counted(cut_off, 'section')} that no route reaches."
             )
         if stubs := sum(section.stub for section in report.manuscript.sections):
             sentences.append(f"Still to be written: {counted(stubs, 'section')} marked TODO.")
