@@ -140,7 +140,7 @@ def solved(policy, ends, earned):
                 rows[node][onward] += share
                 users[onward].add(node)
     done = {}
-    for node in sorted(reversed(policy), key=lambda node: len(policy[node]) > 1):
+    for node in sorted(list(policy)[::-1], key=lambda node: len(policy[node]) > 1):
         row = done[node] = rows.pop(node)
         if again := row.pop(node, 0):
             for onward in row:

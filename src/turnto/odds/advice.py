@@ -17,7 +17,8 @@ from turnto.program.showing import Words
 
 _MOST_LOOKS = 3000
 _NEGLIGIBLE = 1e-12
-_GAMES, _FEWEST_GAMES = 40_000, 100
+_SAMPLES = (2000, 40_000)  # The first is enough if all its losses are alike.
+_FEWEST_GAMES = 100
 _EFFORT = 4_000_000
 
 
@@ -123,9 +124,12 @@ def mistakes(search: Search) -> list[Mistake]:
 
 def losses(search: Search, root: Key, won: float) -> list[EndingShare]:
     """The sample only shares out the games that are not won, whose number is known."""
-    played, finishes = search.sample(root, _GAMES, _EFFORT)
-    lost = Counter(dict(zip(search.engine.expander.sites, finishes.tolist(), strict=True)))
-    lost = Counter({site: count for site, count in lost.items() if count and site.outcome != "win"})
+    for games in _SAMPLES:
+        played, finishes = search.sample(root, games, _EFFORT)
+        counts = zip(search.engine.expander.sites, finishes.tolist(), strict=True)
+        lost = Counter({site: count for site, count in counts if count and site.outcome != "win"})
+        if played < games or (len(lost) == 1 and lost.total() > games / 4):
+            break
     unfinished = played - int(finishes.sum())
     if played < _FEWEST_GAMES or unfinished > played / 100:
         return []

@@ -3,16 +3,16 @@
 import math
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic
 
 import psutil
 
-from turnto.odds.result import Stop
+from turnto.odds.kernel.machine import compiling
+from turnto.odds.result import Progress, Stop
 
-Progress = Callable[[float | None, str], None]  # The share that is done, if it is known, and some words.
 _GB = 10**9
 _LEAST_ROOM = 4_000_000
 _REPORT_EVERY = 0.5
@@ -21,6 +21,11 @@ _REPORT_EVERY = 0.5
 class Halt(Exception):
     def __init__(self, cause: Stop) -> None:
         self.cause: Stop = cause
+
+
+def now() -> float:
+    """The clock stands still while the kernels are compiled, so that a first run gets as far as any other."""
+    return monotonic() - compiling.seconds
 
 
 def free_memory() -> int:
@@ -47,7 +52,7 @@ class Budget:
         self.time = time
         self.progress = progress
         self.interrupted = False
-        self.began = self._reported = monotonic()
+        self.began = self._reported = now()
         self.deadline = math.inf if time is None else self.began + time
         if memory is None:
             room = free_memory() / 2
@@ -58,19 +63,14 @@ class Budget:
         self._most_resident = _resident() + self.room
         self._checks = 0
 
-    def allow(self, seconds: float) -> None:
-        """Does not count time that was spent on compiling the kernels, which happens only once."""
-        self.began += seconds
-        self.deadline += seconds
-
     def part(self, share: float) -> float:
         """The moment when that share of the remaining time is gone."""
-        return monotonic() + (self.deadline - monotonic()) * share
+        return now() + (self.deadline - now()) * share
 
     def check(self, until: float) -> None:
         if self.interrupted:
             raise Halt("interrupt")
-        if monotonic() > until:
+        if now() > until:
             raise Halt("time")
 
     def check_memory(self) -> None:
@@ -81,16 +81,25 @@ class Budget:
 
     def report(self, doing: str) -> None:
         """Tells it only if some time has passed."""
-        if monotonic() - self._reported > _REPORT_EVERY:
+        if now() - self._reported > _REPORT_EVERY:
             self.tell(doing)
 
     def tell(self, doing: str) -> None:
-        self._reported = monotonic()
+        self._reported = now()
         if self.progress:
             self.progress(min((self._reported - self.began) / self.time, 1) if self.time else None, doing)
 
     @contextmanager
-    def catching_interrupts(self) -> Iterator[None]:
+    def watching(self) -> Iterator[None]:
+        compiling.on_beginning = lambda: self.tell("getting ready, which is slow only the first time")
+        try:
+            with self._catching_interrupts():
+                yield
+        finally:
+            compiling.on_beginning = None
+
+    @contextmanager
+    def _catching_interrupts(self) -> Iterator[None]:
         """The first Ctrl-C is noted, to be acted on at a safe point. A second has its usual effect."""
         is_main = threading.current_thread() is threading.main_thread()
         if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:

@@ -29,6 +29,7 @@ _CLOSE = 1e-12
 _GOOD_ENOUGH = 1e-10
 _EFFORT = 50_000_000
 _MOST_ROUNDS = 2000
+_MOST_DOUBTS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,6 +209,24 @@ class _Solver:
     def _solved_directly(self) -> tuple[Reals, Reals, Reals]:
         g = self.g
         values = self._best(g.gain, self.policy)
+        for _ in range(_MOST_DOUBTS):
+            values, low, high, doubter = self._bounded(values)
+            if (high - low <= _GOOD_ENOUGH * values).all() or (doubter == self.policy).all():
+                break
+            # A gain too small to see may be one that play can go round for again and again.
+            rival = self._evaluated(g.gain, doubter)
+            better = rival > values * (1 + _CLOSE)
+            if not better.any():
+                break
+            self.policy = np.where(better, doubter, self.policy)
+            values = self._best(g.gain, self.policy)
+        else:
+            values, low, high, _ = self._bounded(values)
+        return values, low, high
+
+    def _bounded(self, values: Reals) -> tuple[Reals, Reals, Reals, Indices]:
+        """For values just worked out: finer ones, their bounds, and the policy that might beat them most."""
+        g, doubter = self.g, self.policy.copy()
         # Elimination is accurate by its nature. That bound grows with the work done, and the other with the
         # length of play, so the closer one is taken.
         reach = values * (self.roundings + 2 * self.all_roundings) * ROUNDING
@@ -217,15 +236,16 @@ class _Solver:
         )
         over, doubt = self._left_over(g.gain, values)
         doubt += values[self.owner] * 2.0**-80
-        below = -self._evaluated(2 * doubt - over, self.policy)
-        above = self._best(over + 2 * doubt, self.policy.copy())
+        below = -self._evaluated(1.25 * doubt - over, self.policy)
+        above = self._best(over + 1.25 * doubt, doubter)
         short, unsure = self._left_over(over - doubt, below)
         if (short >= unsure)[self.policy].all():
             low = np.maximum(low, np.nextafter(values + below, -math.inf))
         excess, unsure = self._left_over(over + doubt, above)
         if (excess + unsure <= 0).all():
             high = np.minimum(high, np.nextafter(values + above, math.inf))
-        return values, low, high
+        is_close = high - low < _GOOD_ENOUGH * values
+        return np.where(is_close, low / 2 + np.minimum(high, 2 * values) / 2, values), low, high, doubter
 
     def _best(self, gains: Reals, policy: Indices) -> Reals:
         """Policy iteration, which changes `policy`."""

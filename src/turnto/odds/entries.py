@@ -25,6 +25,6 @@ KEY = 2
 
 # The first words of the successor function's scratch space.
 ROUNDED = 0  # How often a weight was rounded, in the last tree.
-SIGN = 1  # 1 to count what is added to the counter, -1 what is taken from it, and 0 neither.
-LEAST_AMOUNT = 2  # That was ever added, if it is below 0.
+COUNTING = 1  # 1 if what is added to the counter is to be earned, and 0 if not.
+WORK = 2  # The steps that were spent going round loops, for the last tree.
 SCRATCH_WORDS = 3

@@ -7,11 +7,12 @@ from fractions import Fraction
 
 from turnto.odds.advice import branching
 from turnto.odds.aim import MAY_WIN
+from turnto.odds.closures import Evaluator
 from turnto.odds.kernel.table import NO_PICK
 from turnto.odds.prune import loop_heads
 from turnto.odds.search import Search
 from turnto.play.game import STEP_LIMIT
-from turnto.program.expression import State, clamp, evaluate
+from turnto.program.expression import State, clamp
 from turnto.program.program import Branch, Chance, Choice, Count, End, Ending, Fill, Jump, Roll, Store
 from turnto.program.totals import ways_to_roll
 
@@ -34,6 +35,7 @@ class Exact:
         self.model = search.engine.model
         self.heads = loop_heads(self.model.program.blocks, self.model.pruned.order)
         self.laps = {head: self.model.aimed.lap(head) for head in self.heads}
+        self.work_out = Evaluator()
         self.values: dict[Node, Fraction] = {}
 
     def value(self, state: State) -> Fraction:
@@ -143,12 +145,18 @@ class Exact:
         action = _Action()
         while paths:
             index, state, chance = paths.pop()
-            end, steps = None, 0
+            end, steps, landmark = None, 0, (-1, state)
             while (steps := steps + self.laps.get(index, 0)) <= STEP_LIMIT:
+                if index in self.laps and steps > 64:
+                    # Brent's method, as in the interpreter.
+                    if landmark == (index, state):
+                        break
+                    if steps.bit_length() > (steps - self.laps[index]).bit_length():
+                        landmark = index, dict(state)
                 block = self.model.program.blocks[index]
                 for statement in block.statements:
                     if isinstance(statement, Count):
-                        action.gain += chance * evaluate(statement.amount, state)
+                        action.gain += chance * self.work_out(statement.amount, state)
                     elif isinstance(statement, Store | Fill):
                         self._store(statement, state)
                 if index in self.model.stop_at:
@@ -158,7 +166,7 @@ class Exact:
                 if isinstance(block.end, Jump):
                     index = block.end.then
                 elif isinstance(block.end, Branch):
-                    index = block.end.yes if evaluate(block.end.test, state) else block.end.no
+                    index = block.end.yes if self.work_out(block.end.test, state) else block.end.no
                 else:
                     end = block.end
                     break
@@ -173,23 +181,23 @@ class Exact:
         if isinstance(end, Jump):
             yield end.then, state, chance
         elif isinstance(end, Chance):
-            out_of = evaluate(end.out_of, state)
-            times = clamp(evaluate(end.times, state), 0, out_of)
+            out_of = self.work_out(end.out_of, state)
+            times = clamp(self.work_out(end.times, state), 0, out_of)
             for way, count in ((end.yes, times), (end.no, out_of - times)):
                 if count:
                     yield way, dict(state), chance * Fraction(count, out_of)
         elif isinstance(end, Roll):
-            sides = evaluate(end.sides, state)
+            sides = self.work_out(end.sides, state)
             for total, count in ways_to_roll(end.count, sides, end.keep, end.lowest).items():
                 yield end.then, {**state, end.into: total}, chance * Fraction(count, sides**end.count)
 
     def _store(self, statement: Store | Fill, state: Values) -> None:
         variable = self.model.program.variables[statement.name]
         exprs = statement.values if isinstance(statement, Fill) else (statement.value,)
-        values = tuple(clamp(evaluate(expr, state), variable.low, variable.high) for expr in exprs)
+        values = tuple(clamp(self.work_out(expr, state), variable.low, variable.high) for expr in exprs)
         if isinstance(statement, Store) and statement.index is not None:
             items = state[statement.name]
             assert isinstance(items, tuple)
-            at = clamp(evaluate(statement.index, state), 0, len(items) - 1)
+            at = clamp(self.work_out(statement.index, state), 0, len(items) - 1)
             values = (*items[:at], *values, *items[at + 1 :])
         state[statement.name] = values[0] if variable.length is None else values

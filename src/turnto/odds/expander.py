@@ -69,7 +69,7 @@ class _Writer:
     def _begin(self) -> None:
         code, pruned, layout = self.code, self.model.pruned, self.model.layout
         code.label("entry")
-        for name in ("weight", "earned", "cursor", "top", "laps", "roundings", "tag"):
+        for name in ("weight", "earned", "cursor", "top", "laps", "work", "roundings", "tag"):
             code.do(f"%{name} = alloca i64")
             code.put(0, f"%{name}")
         self._array("%state", self.words)
@@ -131,9 +131,7 @@ class _Writer:
 
     def _earn(self, amount: Operand) -> None:
         code = self.code
-        least = code.call("llvm.smin.i64", amount, code.load("%scratch", kinds.LEAST_AMOUNT))
-        code.put(least, "%scratch", kinds.LEAST_AMOUNT)
-        part = code.call("llvm.smax.i64", code.op("mul", amount, code.load("%scratch", kinds.SIGN)), 0)
+        part = code.op("mul", amount, code.load("%scratch", kinds.COUNTING))
         real = code.let(f"sitofp i64 {part} to double")
         code.add_real(code.let(f"fmul double {real}, {self._weight()}"), "%earned")
         code.add_to(2, "%roundings")
@@ -307,11 +305,13 @@ class _Writer:
         self._emit(tag, self._weight())
         code.jump("next")
         code.label("next")
+        code.add_to(code.load("%laps"), "%work")
         code.put(0, "%laps")
         code.switch(code.load(code.load("%top", kind="ptr"), _RESUME), enumerate(self.resumes), "done")
         code.label("done")
         self._close_earnings()
         code.put(code.load("%roundings"), "%scratch", kinds.ROUNDED)
+        code.put(code.load("%work"), "%scratch", kinds.WORK)
         ends = (code.let(f"ptrtoint ptr {end} to i64") for end in (code.load("%cursor", kind="ptr"), "%out"))
         code.do(f"ret i64 {code.op('udiv', code.op('sub', *ends), 8 * self.stride)}")
         code.label("full")

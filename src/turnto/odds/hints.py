@@ -1,12 +1,10 @@
 """The odds of each option in a game that is being played, from tables that last as long as the game does."""
 
-from time import monotonic
-
 from turnto.odds.advice import branching
 from turnto.odds.aim import aim, first_state
-from turnto.odds.budget import Budget
+from turnto.odds.budget import Budget, now
 from turnto.odds.model import model_of
-from turnto.odds.search import Bounds, Engine, Key, Search, load_kernels
+from turnto.odds.search import Bounds, Engine, Key, Search
 from turnto.program.expression import State
 from turnto.program.goal import Goal
 from turnto.program.program import Choice, Program
@@ -24,7 +22,6 @@ class Adviser:
         self.engine = Engine(self.model)
         self.budget = Budget(None, None)
         self.budget.room //= 2  # There may be two tables.
-        load_kernels(self.budget)
         self.lower = Search(self.engine, self.budget)
         self.upper = Search(self.engine, self.budget, may_win=1)
 
@@ -40,7 +37,7 @@ class Adviser:
         return {options[number][1]: (low.lower, highs[number].upper) for number, low in lows.items()}
 
     def _options(self, search: Search, key: Key) -> dict[int, Bounds]:
-        if not search.solve(key, monotonic() + _SEARCH_SECONDS):
-            search.narrow(key, monotonic() + _NARROWING_SECONDS)
+        if not search.solve(key, now() + _SEARCH_SECONDS):
+            search.narrow(key, now() + _NARROWING_SECONDS)
         found = branching(search, key, fewest_options=1).choices
         return found[0][1] if found else {}

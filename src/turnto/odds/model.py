@@ -9,7 +9,7 @@ from turnto.odds.aim import Aimed, Rewriter
 from turnto.odds.layout import Layout, lay_out
 from turnto.odds.prune import Pruned, without_forced_choices, without_lost_causes
 from turnto.odds.stops import Stops, choose_stops
-from turnto.program.expression import Const, State
+from turnto.program.expression import State
 from turnto.program.fold import fold
 from turnto.program.program import Block, Choice, Count, Jump, Program, Statement
 
@@ -30,12 +30,6 @@ class Model:
     def choices(self) -> list[int]:
         """The blocks where the reader has a real choice."""
         return [index for index in self.pruned.order if _is_choice(self.program.blocks[index])]
-
-    @property
-    def only_adds(self) -> bool:
-        """Whether the counter plainly never goes down."""
-        counts = (one for block in self.program.blocks for one in block.statements if isinstance(one, Count))
-        return all(isinstance(count.amount, Const) and count.amount.value >= 0 for count in counts)
 
     def key(self, state: State, stop: int = 0) -> list[int]:
         return self.layout.packed(stop, state)

@@ -292,7 +292,7 @@ class Machine:
         """`left` is the most that it may yet run for."""
         self._seconds += seconds
         cost = self._text.count("\n") * _TUNING_SECONDS
-        if self._seconds > cost / 2 and left > 5 * cost:
+        if self._seconds > cost / 2 and left > 3 * cost:
             self.tune()
 
     def tune(self) -> None:

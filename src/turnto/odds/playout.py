@@ -115,7 +115,7 @@ done:
 
 @dataclass(frozen=True, slots=True)
 class Chooser:
-    """`choose(context, stop, memory)` gives the number of an option, or -1 to leave it to chance."""
+    """`choose(context, stop, memory, 0)` gives the number of an option, or -1 to leave it to chance."""
 
     address: int
     stops: Mapping[int, tuple[int, int]]  # By block: its stop, and the number of its first option.
@@ -265,7 +265,7 @@ class _Writer:
         self._note_draw()
         function = code.let(f"inttoptr i64 {self.chooser.address} to ptr")
         memory = code.let("ptrtoint ptr %memory to i64")
-        pick = code.let(f"call i64 {function}(i64 %context, i64 {stop}, i64 {memory})")
+        pick = code.let(f"call i64 {function}(i64 %context, i64 {stop}, i64 {memory}, i64 0)")
         code.switch(
             pick, ((n, f"b{option.then}") for n, option in enumerate(choice.options, first_option)), otherwise
         )

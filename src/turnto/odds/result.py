@@ -1,12 +1,13 @@
 """What solving and simulating give."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
 AGREEMENT = 1e-9
+Progress = Callable[[float | None, str], None]  # The share that is done, if it is known, and some words.
 Stop = Literal["time", "memory", "interrupt"]
 
 

@@ -1,18 +1,18 @@
 """Run the kernels on one model: own their memory, grow it within the budget, and watch the clock."""
 
+import ctypes
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from time import monotonic
 
 import numpy as np
 from numpy.typing import NDArray
 
-from turnto.odds.budget import Budget, Halt, free_memory
-from turnto.odds.entries import KEY, LEAST_AMOUNT, ROUNDED, SIGN
+from turnto.odds.budget import Budget, Halt, free_memory, now
+from turnto.odds.entries import COUNTING, KEY, ROUNDED
 from turnto.odds.expander import expander_of
 from turnto.odds.kernel import component, explore, table, walk
-from turnto.odds.kernel.machine import SEARCH
+from turnto.odds.kernel.machine import SEARCH, callback
 from turnto.odds.kernel.tree import STACK_WORDS
 from turnto.odds.model import Model
 from turnto.odds.native import Machine
@@ -27,6 +27,7 @@ _MOST_SMALL = 600
 _LOAD, _LAST_LOAD = 0.75, 0.88  # The second is for a table that can grow no more.
 _LONGEST_WALK = 20_000
 _MB = 2**20
+_SOLVE_SMALL = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,24 +38,23 @@ class Bounds:
 
 
 def load_kernels(budget: Budget) -> None:
-    """The very first time, this compiles them, which is not held against the budget."""
-    if explore.explore.signatures:  # type: ignore[attr-defined]
-        return
-    began = monotonic()
-    budget.tell("Preparing the solver")
-    record = np.zeros(1, SEARCH)
-    empty = np.ones(2, np.int64)
+    """For a caller with a clock of its own, which should not count the compiling on a first run."""
+    record, row = np.zeros(1, SEARCH), np.ones(2, np.int64)
     # A table whose one state is the root, and is solved.
     for name, value in {
-        "rows": empty.ctypes.data,
+        "rows": row.ctypes.data,
         "slots": 1,
         "words": 1,
         "key_mask": -1,
         "current": -1,
     }.items():
         record[name] = value
-    explore.explore(record[0], empty.ctypes.data, 0)
-    budget.allow(monotonic() - began)
+    with budget.watching():
+        explore.explore(record[0], row.ctypes.data, 0)
+        table.value_of(record[0], row.ctypes.data)
+        table.spread(record[0], 0)
+    if budget.interrupted:
+        raise KeyboardInterrupt
 
 
 class Engine:
@@ -74,14 +74,16 @@ class Search:
         engine: Engine,
         budget: Budget,
         *,
-        win: float = 1,
+        mean: bool = False,
         may_win: float = 0,
         picks: bool = False,
         judging: bool = False,
         guide: "Search | None" = None,
-        sign: int = 0,
     ) -> None:
-        """`win` and `may_win` are what endings are worth. `picks` keeps the best options; a `guide`'s are taken."""
+        """The values are chances, or with `mean` the counter's. `may_win` is what an open ending is worth.
+
+        With `picks` it keeps each state's best option, and with a `guide` it takes that search's.
+        """
         self.engine, self.budget, self.guide = engine, budget, guide
         self.stopped: Stop | None = None
         self._slack = 0.0  # What large components may add to the error of any value.
@@ -94,10 +96,10 @@ class Search:
         s["note_shift"], s["key_mask"] = 64 - layout.spare, (1 << 64 - layout.spare) - 1
         # A full note then stands for about as much error as an exact answer may have.
         s["unit"] = max(2**22 >> layout.spare, 1)
-        s["win"], s["open"], s["current"] = win, may_win, -1
+        s["win"], s["open"], s["current"] = not mean, may_win, -1
         s["most_small"] = _MOST_SMALL
         s["unjudged"] = len(expander.options) * judging
-        s["guide"] = guide.address if guide else 0
+        s["address"], s["guide"] = self.address, guide.address if guide else 0
         s["slots"], s["most_used"] = _FIRST_SLOTS, _FIRST_SLOTS * _LOAD
         s["entry_room"], s["member_room"], s["path_room"] = 1024, 128, 2
         self._hold("rows", _FIRST_SLOTS * s["row"])
@@ -105,7 +107,7 @@ class Search:
         self._hold("members", s["member_room"] * table.MEMBER_WORDS)
         self._hold("path", s["path_room"] * layout.words)
         self._hold("scratch", expander.scratch)
-        self._arrays["scratch"][SIGN] = sign
+        self._arrays["scratch"][COUNTING] = mean
         self._hold("stack", (engine.model.stops.depth + 1) * STACK_WORDS)
         self._hold("marks", len(expander.options) + 1)
 
@@ -122,10 +124,6 @@ class Search:
         return bool(self.s["met_open"])
 
     @property
-    def met_negative(self) -> bool:
-        return bool(self._arrays["scratch"][LEAST_AMOUNT] < 0)
-
-    @property
     def marks(self) -> Words:
         return self._arrays["marks"][:-1]
 
@@ -134,7 +132,7 @@ class Search:
         root = self._at_root(key)
         try:
             while not self.stopped:
-                began = monotonic()
+                began = now()
                 status = explore.explore(self.s, root, _EFFORT)
                 if status == explore.DONE:
                     return True
@@ -158,13 +156,13 @@ class Search:
             self._hold("path", s["path_room"] * s["words"])
         try:
             while True:
-                began = monotonic()
+                began = now()
                 status = walk.narrow(s, root, _EFFORT)
                 if status == explore.DONE:
                     return
                 self._serve(status, until)
                 found = self.bounds(key)
-                self._after(began, until, f"Between {found.lower:.2%} and {found.upper:.2%} so far")
+                self._after(began, until, f"between {found.lower:.2%} and {found.upper:.2%} so far")
         except (Halt, MemoryError):
             return
 
@@ -213,7 +211,7 @@ class Search:
     def _after(self, began: float, until: float, doing: str) -> None:
         self.budget.check(until)
         self.budget.report(doing)
-        self.engine.machine.spent(monotonic() - began, until - monotonic())
+        self.engine.machine.spent(now() - began, until - now())
         self.s["expand"] = self.engine.machine.address
 
     def _serve(self, status: int, until: float) -> None:
@@ -223,8 +221,14 @@ class Search:
             self._grow("entries", "entry_room")
         elif status == explore.NEEDS_MEMBERS:
             self._grow("members", "member_room")
-        elif status == explore.NEEDS_SOLVING:
+        elif status == explore.NEEDS_SOLVING and not self._solved_first_small():
             self._solve_component(until)
+
+    def _solved_first_small(self) -> bool:
+        if self.s["solve_small"]:
+            return False
+        self.s["solve_small"] = callback(component.settle_if_small)
+        return bool(_SOLVE_SMALL(int(self.s["solve_small"]))(self.address, int(self.s["component"]), 0, 0))
 
     def _solve_component(self, until: float) -> None:
         from turnto.odds.cycles import BYTES_FOR_ENTRY, Limits, solve_component

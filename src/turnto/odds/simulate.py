@@ -11,15 +11,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
-from time import monotonic
+from time import thread_time
 from typing import Any, Protocol
 from uuid import uuid4
 
 from turnto.odds.aim import MAY_WIN, Aimed, Site, aim, first_state, with_any_character
-from turnto.odds.budget import Progress
 from turnto.odds.native import Machine, signed
 from turnto.odds.playout import ENTERED, ROLLED, TALLY_WORDS, playout_of
-from turnto.odds.result import EndingShare, Simulation
+from turnto.odds.result import EndingShare, Progress, Simulation
 from turnto.play.characters import Character
 from turnto.program.goal import Goal
 from turnto.program.program import Program
@@ -40,8 +39,12 @@ class Job:
     character: Character | None
     best: bool  # Or else any choice is made at random.
     seed: int
-    most_draws: int
+    games: int
     token: str = field(default_factory=lambda: uuid4().hex)  # So that a worker compiles a job only once.
+
+    @property
+    def most_draws(self) -> int:
+        return max(_LEAST_DRAWS, _ALL_DRAWS // self.games)
 
 
 @dataclass(slots=True)
@@ -105,10 +108,10 @@ class Runner:
         context = 0 if self.context is None else self.context.ctypes.data
         at, size = first, 1
         while at < last and not self.cancelled:
-            began, end = monotonic(), min(at + size, last)
+            began, end = thread_time(), min(at + size, last)
             _PLAY(self.machine.address)(*addresses, signed(self.job.seed), at, end, context)
-            seconds = monotonic() - began
-            self.machine.spent(seconds)
+            seconds = thread_time() - began
+            self.machine.spent(seconds, left=seconds / (end - at) * (self.job.games - end))
             at, size = end, size * 2 if seconds < _SLICE_SECONDS else size
         return Tally(
             at - first,
@@ -148,7 +151,7 @@ def job_for(
 ) -> Job:
     """With no character, each game draws its own."""
     aimed = aim(program if character else with_any_character(program), goal)
-    return Job(aimed, character, best, seed, max(_LEAST_DRAWS, _ALL_DRAWS // games))
+    return Job(aimed, character, best, seed, games)
 
 
 def run_job(job: Job, games: int, submit: Submit | None = None, progress: Progress | None = None) -> Tally:

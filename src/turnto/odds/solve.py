@@ -5,17 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations
-from time import monotonic
 
 from turnto.errors import BookError
 from turnto.findings.phrasing import listed
 from turnto.odds.advice import first_choices, losses, mistakes
 from turnto.odds.aim import aim, first_state, picked
-from turnto.odds.budget import Budget, Halt, Progress
+from turnto.odds.budget import Budget, Halt, now
 from turnto.odds.exact import Exact
 from turnto.odds.model import Model, model_of
-from turnto.odds.result import AGREEMENT, ChoiceOdds, Odds, Stop
-from turnto.odds.search import Bounds, Engine, Search, load_kernels
+from turnto.odds.result import AGREEMENT, ChoiceOdds, Odds, Progress, Stop
+from turnto.odds.search import Bounds, Engine, Search
 from turnto.play.characters import Character, ready_made, with_skills
 from turnto.program.expression import State
 from turnto.program.goal import Goal
@@ -43,9 +42,8 @@ def solve_program(
         known = f"It has: {listed(program.counters)}." if program.counters else "Declare one with counter()."
         raise BookError(f'This book has no counter called "{expect}". {known}')
     budget = Budget(time, memory, progress)
-    with budget.catching_interrupts():
+    with budget.watching():
         model = model_of(aim(program, goal or Goal()), counter=expect, strategy=exact or bool(expect))
-        load_kernels(budget)
         solver = _Solver(Engine(model), budget, character, exact)
         odds = solver.mean() if expect else solver.chance(advice)
     return replace(odds, stopped="interrupt") if budget.interrupted else odds
@@ -118,33 +116,17 @@ class _Solver:
         if has_choices or self.exact or (self.model.program.build and not self.character):
             guide = Search(self.engine, self.budget, picks=True)
             start = self._pass(guide, exact=False, narrowing=False).best
-        parts, states, unread = [], 0, False
-        for sign in (1, -1):
-            search = Search(self.engine, self.budget, win=0, guide=guide, sign=sign)
-            if self.stopped or not search.solve(start.key, self.budget.deadline):
-                states = max(search.states, guide.states if guide else 0)
-                return Odds(
-                    self._least_mean(), math.inf, None, states, stopped=self.stopped or search.stopped
-                )
-            parts.append(search.bounds(start.key))
-            states, unread = search.states, search.met_open
-            if not search.met_negative:
-                parts.append(Bounds(0, 0, 0))
-                break
-        added, taken = parts[:2]
-        lower, upper = added.lower - taken.upper, added.upper - taken.lower
-        if math.isnan(lower) or (unread and self._least_mean() < 0):
-            lower, upper = -math.inf, math.inf
-        odds = Odds(
-            lower, math.inf if unread else upper, None, states, unread=unread, build=self._name(start)
-        )
+        search = Search(self.engine, self.budget, mean=True, guide=guide)
+        if self.stopped or not search.solve(start.key, self.budget.deadline):
+            states = max(search.states, guide.states if guide else 0)
+            return Odds(0, math.inf, None, states, stopped=self.stopped or search.stopped)
+        found, unread = search.bounds(start.key), search.met_open
+        upper = math.inf if unread else found.upper
+        odds = Odds(found.lower, upper, None, search.states, unread=unread, build=self._name(start))
         fraction = None
-        if guide and self.exact and math.isfinite(odds.upper - odds.lower):
+        if guide and self.exact and upper < math.inf:
             fraction = self._fraction(Exact(guide, self._check, mean=True), start)
-        return self._finished(odds, (added.value or 0) - (taken.value or 0), fraction)
-
-    def _least_mean(self) -> float:
-        return 0.0 if self.model.only_adds else -math.inf
+        return self._finished(odds, found.value, fraction)
 
     def _start(self, character: Character | None) -> _Start:
         state = first_state(self.model.program, character)
@@ -193,9 +175,9 @@ class _Solver:
         budget = self.budget
         was_interrupted, budget.interrupted = budget.interrupted, False
         if was_interrupted:
-            until = min(budget.deadline, monotonic() + _AFTER_INTERRUPT)
+            until = min(budget.deadline, now() + _AFTER_INTERRUPT)
         elif budget.time is None:
-            until = monotonic() + max(monotonic() - budget.began, _LEAST_NARROWING)
+            until = now() + max(now() - budget.began, _LEAST_NARROWING)
         else:
             until = budget.deadline
         search.narrow(key, until)
@@ -204,7 +186,7 @@ class _Solver:
     def _check(self) -> None:
         self.budget.check(self.budget.deadline)
         self.budget.check_memory()
-        self.budget.report("Working out the fraction")
+        self.budget.report("working out the fraction")
 
     def _fraction(self, worker: Exact, start: _Start) -> Fraction | None:
         try:

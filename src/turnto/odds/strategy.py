@@ -1,24 +1,24 @@
 """The best strategy, as a function that simulated games can call at each choice."""
 
 from collections.abc import Mapping
-from functools import cache
 
 import numpy as np
 
 from turnto.errors import BookError
 from turnto.odds.aim import Aimed
-from turnto.odds.budget import Budget, Progress
+from turnto.odds.budget import Budget
 from turnto.odds.kernel.machine import callback, search_at, words_at
 from turnto.odds.kernel.table import pick_at
 from turnto.odds.model import model_of
 from turnto.odds.playout import Chooser
+from turnto.odds.result import Progress
 from turnto.odds.search import Engine, Search
 from turnto.program.expression import State
 
 _PART_WORDS = 4  # A value's slot in the game's memory, its least, and its word and shift in the key.
 
 
-def _choose(context: int, stop: int, memory: int) -> int:
+def _choose(context: int, stop: int, memory: int, _unused: int) -> int:
     """The context holds the search's address, then where each stop's parts begin, then the parts."""
     known, game = words_at(context), words_at(memory)
     s = search_at(known[0])
@@ -28,11 +28,6 @@ def _choose(context: int, stop: int, memory: int) -> int:
     for part in range(known[1 + stop], known[2 + stop], _PART_WORDS):
         game[known[part + 2]] |= game[known[part]] - known[part + 1] << known[part + 3]
     return pick_at(s, memory)
-
-
-@cache
-def _address() -> int:
-    return callback(_choose)
 
 
 class Strategy:
@@ -50,7 +45,7 @@ class Strategy:
         options = self.search.engine.expander.options
         firsts = {index: number for number, (index, place) in enumerate(options) if place == 0}
         stops = {index: (self.model.stop_at[index], first) for index, first in firsts.items()}
-        return Chooser(_address(), stops, self.model.layout.words)
+        return Chooser(callback(_choose), stops, self.model.layout.words)
 
     def context(self, slots: Mapping[str, int]) -> "np.ndarray[tuple[int, ...], np.dtype[np.int64]]":
         layout = self.model.layout

@@ -75,9 +75,17 @@ class _Uses:
     cuts: dict[tuple[Totals, frozenset[tuple[Expr, int]]], set[int]] = field(default_factory=dict)
     rest: Expr = _ONE
     followed: bool = True
+    _names: dict[int, tuple[Expr, frozenset[str]]] = field(default_factory=dict)
+
+    def names(self, expr: Expr) -> frozenset[str]:
+        """Remembered, since each part of a large expression is asked about in turn."""
+        if id(expr) not in self._names:
+            own = frozenset([expr.name] if isinstance(expr, Var | Item) else ())
+            self._names[id(expr)] = expr, own.union(*map(self.names, operands(expr)))
+        return self._names[id(expr)][1]
 
     def touch(self, expr: Expr) -> bool:
-        return not names_in(expr).isdisjoint(self.dice)
+        return not self.names(expr).isdisjoint(self.dice)
 
     def is_linear(self, terms: Terms) -> bool:
         return all(isinstance(term, Var) or not self.touch(term) for term in terms)
@@ -85,19 +93,17 @@ class _Uses:
     def note(self, expr: Expr) -> None:
         if not self.touch(expr):
             return
-        if names_in(expr).issubset(self.dice):
+        if self.names(expr).issubset(self.dice):
             self.questions[expr] = None
         elif not (isinstance(expr, Binary) and self._note_comparison(expr)):
             for operand in operands(expr):
                 self.note(operand)
 
     def _note_comparison(self, expr: Binary) -> bool:
+        if expr.op not in ("<", "<=", "==", "!=") or _UNKNOWN.name in self.names(expr):
+            return False
         terms = _terms(Binary("-", expr.left, expr.right))
-        if (
-            expr.op not in ("<", "<=", "==", "!=")
-            or _UNKNOWN.name in names_in(expr)
-            or not self.is_linear(terms)
-        ):
+        if not self.is_linear(terms):
             return False
         multiples = [terms.pop(Var(name), 0) for name in self.dice]
         if not any(multiples):
@@ -189,7 +195,7 @@ class _Folder:
 
     def _fold_together(self, run: Sequence[tuple[int, Roll]]) -> bool:
         uses = self._uses(run)
-        if not uses.followed or len(uses.cuts) + bool(uses.questions) > 1:
+        if not uses.followed:
             return False
         each = [ways_to_roll(roll.count, evaluate(roll.sides, {}), roll.keep, roll.lowest) for _, roll in run]
         outcomes = {
@@ -238,7 +244,7 @@ class _Folder:
                 values.update(dict.fromkeys(block.end.names, _UNKNOWN))
             elif isinstance(block.end, Choice) and not self.through_choices:
                 uses.followed = not self._holds_dice(uses, self.liveness.at_end(index), values)
-            uses.followed &= len(seen) < _MOST_VISITS
+            uses.followed &= len(seen) < _MOST_VISITS and len(uses.cuts) + bool(uses.questions) <= 1
             waiting += [(way, values, to_come) for way in successors(block.end)]
         return uses
 

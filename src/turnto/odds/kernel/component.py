@@ -14,7 +14,7 @@ from turnto.odds.kernel.graph import (
     new_factors,
     substitute,
 )
-from turnto.odds.kernel.machine import Record, inner, kernel, reals_at, words_at
+from turnto.odds.kernel.machine import Record, inner, kernel, reals_at, search_at, words_at
 from turnto.odds.kernel.table import END, NO_PICK, NOTE, ROUNDING, ROUNDINGS, SLOT, START, finish, member_at
 from turnto.odds.kernel.tree import after, entry_at, judge, kind_of, number_of, stride, weigh, worth
 
@@ -114,9 +114,12 @@ def settle(s: Record, first: int, values: Reals, policy: Indices, options: Indic
     s.members_used, s.entries_used = first, root[START]
 
 
-@inner
-def settle_if_small(s: Record, first: int) -> bool:
-    """By policy iteration. False if the component is large, or its answer is in any doubt."""
+def settle_if_small(search: int, first: int, _third: int, _fourth: int) -> int:
+    """By policy iteration. False if the component is large, or its answer is in any doubt.
+
+    It is called by address, so that a game with no such loops need not wait for it to be compiled.
+    """
+    s = search_at(search)
     entries = s.entries_used - words_at(member_at(s, first))[START]
     if s.members_used - first > s.most_small or entries > _MOST_ENTRIES:
         return False

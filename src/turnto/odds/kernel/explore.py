@@ -4,7 +4,6 @@ An unfinished state is a member. Its tree stays among the entries until its comp
 """
 
 from turnto.odds.entries import CHOICE, KEY, KIND_BITS, MEMBER, ROUNDED, STATE, VALUE
-from turnto.odds.kernel.component import settle_if_small
 from turnto.odds.kernel.machine import Record, call, inner, kernel, prefetch, search_at, words_at
 from turnto.odds.kernel.table import (
     CURSOR,
@@ -24,7 +23,7 @@ from turnto.odds.kernel.table import (
     pick_at,
     row_at,
 )
-from turnto.odds.kernel.tree import entry_at, follow, judge, kind_of, stride, weigh
+from turnto.odds.kernel.tree import effort_of, entry_at, follow, judge, kind_of, stride, weigh
 
 # Why the kernel has returned. It can always be called again.
 DONE, PAUSED, NEEDS_ROWS, NEEDS_ENTRIES, NEEDS_MEMBERS, NEEDS_SOLVING = range(6)
@@ -49,7 +48,7 @@ def explore(s: Record, root: int, effort: int) -> int:
         if member[END] == _UNEXPANDED:
             if not _expand(s, place):
                 return NEEDS_ENTRIES
-            effort -= member[END] - member[START] + member[ROUNDINGS] // 8
+            effort -= effort_of(s, member[END] - member[START])
         slot = _look_up_next(s, place)
         if slot >= 0:
             if s.used >= s.most_used:
@@ -64,7 +63,7 @@ def explore(s: Record, root: int, effort: int) -> int:
             parent[LOW] = min(parent[LOW], member[LOW])
         elif place + 1 == s.members_used:
             _settle_alone(s, place)
-        elif not settle_if_small(s, place):
+        elif not (s.solve_small and call(s.solve_small, s.address, place, 0, 0)):
             s.component = place
             return NEEDS_SOLVING
     return DONE

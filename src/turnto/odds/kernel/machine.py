@@ -5,12 +5,15 @@ spare each inner call the counting of references and the tests for negative indi
 """
 
 from collections.abc import Callable
+from functools import cache
+from time import monotonic
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import event
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -26,17 +29,42 @@ _WHOLE = (
     *("expand", "scratch", "entries", "entry_room", "entries_used", "stack"),
     # The unfinished states, the one being worked on, and the first of a component that is left to the caller.
     *("members", "member_room", "members_used", "current", "component"),
-    # The most members in a component that the kernel solves by itself.
-    "most_small",
+    # The function that solves small components, once one has been met; and the most members that it takes.
+    *("solve_small", "most_small"),
     # For each option, what has been seen of its worth; and how many are not yet known to be worth taking.
     *("marks", "unjudged"),
-    # The search whose picks settle every choice, if there is one.
-    "guide",
+    # This record's own address, and that of the search whose picks settle every choice, if there is one.
+    *("address", "guide"),
     # `bounded` once the table holds pairs of bounds in place of values.
     *("met_open", "bounded", "luck", "path", "path_room"),
 )
 _REAL = ("win", "open")  # What those endings are worth.
 SEARCH = np.dtype([*((name, np.int64) for name in _WHOLE), *((name, np.float64) for name in _REAL)])
+
+
+class _Stopwatch(event.Listener):  # type: ignore[misc]
+    """Times the loading and compiling of kernels."""
+
+    def __init__(self) -> None:
+        self.seconds = self._began = 0.0
+        self.on_beginning: Callable[[], None] | None = None
+        self._depth = 0
+
+    def on_start(self, _event: object) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._began = monotonic()
+        if self.on_beginning:
+            self.on_beginning()
+
+    def on_end(self, _event: object) -> None:
+        self._depth -= 1
+        if not self._depth:
+            self.seconds += monotonic() - self._began
+
+
+compiling = _Stopwatch()
+event.register("numba:compiler_lock", compiling)
 
 
 def _cached(compiler: Callable[..., Any], function: Function, **options: object) -> Any:
@@ -58,9 +86,10 @@ def inner(function: Function) -> Function:
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
 
 
-def callback(function: Callable[[int, int, int], int]) -> int:
-    """The address at which generated code can call it."""
-    signature = types.int64(types.int64, types.int64, types.int64)
+@cache
+def callback(function: Callable[[int, int, int, int], int]) -> int:
+    """The address at which other machine code can call it."""
+    signature = types.int64(*[types.int64] * 4)
     compiled = _cached(lambda **options: numba.cfunc(signature, **options), function)
     _callbacks.append(compiled)
     return int(compiled.address)

@@ -11,8 +11,10 @@ from turnto.odds.entries import (
     MEMBER,
     OPEN,
     OPTION,
+    ROUNDED,
     WEIGHT,
     WIN,
+    WORK,
 )
 from turnto.odds.kernel.machine import Record, inner, reals_at, words_at
 from turnto.odds.kernel.table import NO_PICK
@@ -41,6 +43,12 @@ def kind_of(entry: int) -> int:
 @inner
 def number_of(entry: int) -> int:
     return int(words_at(entry)[0] >> KIND_BITS)
+
+
+@inner
+def effort_of(s: Record, entries: int) -> int:
+    """Roughly what the last tree took to make."""
+    return int(entries + (words_at(s.scratch)[ROUNDED] + words_at(s.scratch)[WORK]) // 8)
 
 
 @inner

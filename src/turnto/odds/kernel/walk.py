@@ -5,7 +5,7 @@ from turnto.odds.kernel.explore import DONE, NEEDS_ENTRIES, NEEDS_ROWS, PAUSED
 from turnto.odds.kernel.graph import Indices
 from turnto.odds.kernel.machine import Record, call, inner, kernel, prefetch, reals_at, words_at
 from turnto.odds.kernel.table import ROUNDING, bounds_in, copy, find, home, put_bounds, row_at
-from turnto.odds.kernel.tree import after, kind_of, number_of, option_end, stride, weigh
+from turnto.odds.kernel.tree import after, effort_of, kind_of, number_of, option_end, stride, weigh
 
 NO_ROOM = -1
 CLOSE_ENOUGH = 1e-7
@@ -107,7 +107,7 @@ def sample(s: Record, root: int, games: int, effort: int, finishes: Indices) -> 
             count = look(s, s.path)[0]
             if count == NO_ROOM:
                 return NO_ROOM
-            length += count
+            length += effort_of(s, count)
             leaf = _some_leaf(s, count, 0.0)
             if kind_of(leaf) != STATE:
                 finishes[number_of(leaf)] += 1
@@ -152,7 +152,7 @@ def narrow(s: Record, root: int, effort: int) -> int:
             count = _revise(s, key)
             if count == NO_ROOM:
                 return NEEDS_ENTRIES
-            effort -= 4 * count
+            effort -= 4 * effort_of(s, count)
             depth += 1
             leaf = _some_leaf(s, count, hope)
             if leaf == 0 or _gap(leaf, count * stride(s)) < CLOSE_ENOUGH / 2:
