@@ -167,6 +167,12 @@ def test_the_reader_is_asked_about_what_is_unread(write):
     assert outcome(game) == "lose"
 
 
+def test_state_that_only_an_unread_rule_changes_is_no_constant(write):
+    game = started(write('```rules\nn: range(9) = 0\n```\n## a\n`unread("Count.", n)`\n\n`{n}` `win()`'))
+    game.adjust({"n": 4})
+    assert said(game) == ["4"]
+
+
 def test_an_answered_riddle_becomes_a_choice(write):
     path = write("1\nAdd up the digits and turn to that section.\n\n2\nYou have won.\n", "book.txt")
     assert outcome(take(started(path), *offered(started(path)))) == "computed"

@@ -37,6 +37,8 @@ def names_of(setup: Setup, sections: Iterable[Script]) -> Names:
         match node:
             case ast.Attribute(ast.Name(name), "start"):
                 starts.add(name)
+            case ast.Call(ast.Name("unread"), arguments):
+                stores.update(argument.id for argument in arguments if isinstance(argument, ast.Name))
             case ast.Call(ast.Name("character"), _, keywords):
                 stores.update(
                     name for keyword in keywords for name in (str(keyword.arg), f"{keyword.arg}.start")
