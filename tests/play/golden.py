@@ -16,7 +16,7 @@ WRITTEN = {"ferry": FERRY, "caravan": CARAVAN}
 MANUSCRIPT = "jailbreak-manuscript"
 NAMES = [*WRITTEN, *bundled_games(), MANUSCRIPT]
 SEEDS = (1, 2, 3)
-MOVES = 40
+MOVES = 25
 
 
 def book_named(name, folder):

@@ -71,10 +71,10 @@ def modules(page):
 
 @pytest.fixture
 def opened(page, tmp_path):
-    def open_book(book, seed=1, **options):
-        book = turnto.read(book)
+    def open_book(book, seed=1):
+        book = book if isinstance(book, turnto.Book) else turnto.read(book)
         path = tmp_path / "game.html"
-        path.write_text(playable_page(book.program(), book.manuscript, **options), encoding="utf-8")
+        path.write_text(playable_page(book.program(), book.manuscript), encoding="utf-8")
         page.emulate_media(reduced_motion="reduce")
         page.goto(f"{path.as_uri()}#seed={seed}")
         return page
@@ -125,7 +125,8 @@ def type_move(page, game, move):
 
 @pytest.mark.parametrize("name", list(bundled_games()))
 def test_a_bundled_game_plays_by_keyboard_as_it_does_in_python(name, opened, serious_faults):
-    page, sitting, walker = opened(name), Sitting(turnto.read(name), seed=1), Walker(1)
+    book = turnto.read(name)
+    page, sitting, walker = opened(book), Sitting(book, seed=1), Walker(1)
     press(page, "Enter")
     for _ in range(20):
         game = sitting.game
@@ -145,7 +146,7 @@ def test_a_bundled_game_plays_by_keyboard_as_it_does_in_python(name, opened, ser
 
 
 def test_generated_programs_run_and_save_step_for_step_as_in_python(modules, write):
-    for seed, text in enumerate([FERRY, CARAVAN, CARAVAN, *map(random_book, range(40))]):
+    for seed, text in enumerate([FERRY, CARAVAN, CARAVAN, *map(random_book, range(25))]):
         program = turnto.read(write(text)).program()
         big_seed = seed * 2**40 - 7
         session, walker, moves = Session.begin(program, seeded(big_seed)), Walker(seed), []

@@ -30,11 +30,20 @@ def test_the_languages_own_sample_plays_as_written(shared, write):
 
 def test_the_jailbreak_manuscript_plays_unedited(shared):
     game = turnto.play(shared / "manuscripts/jailbreak.txt", build="ROGUERY,SWORDPLAY,CHARMS,FOLKLORE")
-    assert len(game.choices) == 1
-    for choice in (1, 1, 1, 1):
-        game.choose(choice)
     assert game.sheet["ROGUERY"] is True and game.sheet["SPELLS"] is False
-    assert not game.unread
+
+    def take(words):
+        (number,) = (at for at, text in enumerate(game.choices, 1) if re.search(words, text))
+        game.choose(number)
+
+    assert len(game.choices) == 1  # With ROGUERY, its choice is compulsory.
+    for section in (2, 29, 10, 12):
+        take(rf"\b{section}\b")
+    # SWORDPLAY is no help in the kitchen without a sword.
+    assert (game.section, game.sheet["life"], game.sheet["sword"]) == ("12", 4, False)
+    for section in (18, 33, 35):
+        take(rf"\b{section}\b")
+    assert (game.prompt, game.ending, game.unread) == ("Section 35 is not written yet.", None, [])
 
 
 def test_json_gives_the_place_the_choices_and_the_sheet(ferry, run_json):

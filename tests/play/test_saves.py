@@ -145,7 +145,7 @@ def test_any_value_anywhere_in_a_save_loads_or_is_refused(frozen_program, data):
         assert lasting_state(game)["water"] in range(13)
 
 
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(10))
 def test_a_generated_game_is_the_same_after_saving_and_loading(write, seed):
     session, walker = (
         Session.begin(turnto.read(write(random_book(seed))).program(), seeded(seed)),

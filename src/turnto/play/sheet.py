@@ -1,6 +1,6 @@
 """The character sheet: as values for a program, and as lines for a person."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from turnto.play.events import spelt
 from turnto.play.game import SHEET_ROLES, Game
@@ -59,6 +59,8 @@ def sheet_of(game: Game) -> Sheet:
     shown = [variable for variable in game.program.variables.values() if not variable.hidden]
     scores = [_score(variable, game) for variable in shown if variable.role == "stat"]
     scores += [Score(name.replace("_", " "), str(count)) for name, count in game.counters.items()]
+    if boxes := game.program.variables.get(f"ticks:{game.section}"):
+        scores.append(_score(replace(boxes, label="Boxes ticked here"), game))
     lists = tuple(
         (heading, tuple(label_of(one) for one in shown if one.role == role and game.state[one.name]))
         for role, heading in HELD.items()

@@ -25,7 +25,7 @@ from turnto.cli.screen.choices import Offer, Pad, rows_of, suits_a_pad
 from turnto.cli.screen.dialogs import Creation, Line, Reading, SheetChange
 from turnto.cli.screen.drawing import ACCENT, BAD, GOOD, MUTED, WARNING, plain
 from turnto.errors import BookError
-from turnto.play.events import Drawn
+from turnto.play.events import Chanced, Drawn, Event, Rolled, Said
 from turnto.play.game import Fault, Game
 from turnto.play.moves import (
     Adjusted,
@@ -38,7 +38,7 @@ from turnto.play.moves import (
     numbered,
 )
 from turnto.play.sheet import adjustable, sheet_of
-from turnto.play.telling import apart_from_choices, introduction_of, printable, verdict
+from turnto.play.telling import apart_from_choices, introduction_of, joined, printable, verdict
 from turnto.program.program import Choice, Pick, Unread
 from turnto.program.showing import Bell
 
@@ -95,6 +95,7 @@ class Player(App[None]):
     #beside { padding: 0 1; box-sizing: content-box; }
     #above { margin-bottom: 1; }
     #scroll { height: auto; scrollbar-size-vertical: 1; }
+    #story { padding-right: 1; }
     #more { height: 1; text-align: right; color: $text-muted; }
     #choices { height: auto; max-height: 50%; padding: 0; background: $background; background-tint: 0%;
                scrollbar-size-vertical: 1; }
@@ -323,7 +324,7 @@ class Player(App[None]):
             told, closed = apart_from_choices(turn.game)
             shown = [event for event in told if not drawing.is_game_board(event)]
             taken = [plain(f"› {turn.taken}", ACCENT)] if turn.taken else []
-            part = Group(*taken, *drawing.story(shown, game.program, tight=bool(board)))
+            part = Group(*taken, *drawing.story(shown, game.program, tight=bool(board) or _is_terse(shown)))
             part.renderables.extend(drawing.hanging(Text("  ×", MUTED), plain(one, MUTED)) for one in closed)
             parts.append(part if turn is turns[-1] else Styled(part, "dim"))
         if prompt := self.sitting.prompt:
@@ -411,6 +412,16 @@ class Player(App[None]):
                 f" {'quit' if name == 'leave' else name}   ", MUTED
             )
         return help_text
+
+
+def _is_terse(shown: list[Event]) -> bool:
+    """A fight's short lines and dice need no space between them."""
+    lines = [joined(event.text) for event in shown if isinstance(event, Said)]
+    return (
+        len(lines) > 2
+        and max(map(len, lines)) < 100
+        and any(isinstance(one, Rolled | Chanced) for one in shown)
+    )
 
 
 def _keys_of(game: Game) -> set[str]:

@@ -53,9 +53,9 @@ function choicesView(game, actions) {
   const layout = isPad ? "compact pad" : short && texts.length > 3 ? "compact" : "";
   return [
     pause.is === "Ask" && h("p", { class: "question" }, pause.sentence.endsWith("?") ? pause.sentence : `“${pause.sentence}” Is this so for you?`),
+    apartFromChoices(game).closed.map((text) => h("p", { class: "closed" }, h("span", { class: "unseen" }, "Not open: "), text)),
     pause.question && h("p", { class: "question" }, pause.question),
     h("ol", { class: `choices ${layout}`, "aria-label": "Choices" }, buttons.map(isPad ? placed : (button) => h("li", null, button))),
-    apartFromChoices(game).closed.map((text) => h("p", { class: "closed" }, h("span", { class: "unseen" }, "Not open: "), text)),
   ];
 }
 

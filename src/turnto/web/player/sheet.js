@@ -20,7 +20,8 @@ export function sheetValues({ program, state, counters }) {
   return Object.fromEntries(values);
 }
 
-export function sheetOf({ program, state, counters }) {
+export function sheetOf({ program, state, counters, section }) {
+  const boxes = program.variables.get(`ticks:${section}`);
   const shown = visible(program);
   const score = (variable) => {
     const { name, label, kind, ceiling, capped, high } = variable;
@@ -33,6 +34,7 @@ export function sheetOf({ program, state, counters }) {
     scores: [
       ...shown.filter(({ role }) => role === "stat").map(score),
       ...[...counters].map(([name, count]) => ({ name, label: name.replaceAll("_", " "), text: String(count) })),
+      ...(boxes ? [score({ ...boxes, label: "Boxes ticked here" })] : []),
     ],
     lists: [...HELD]
       .filter(([role]) => shown.some((variable) => variable.role === role))
