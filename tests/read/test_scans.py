@@ -13,6 +13,7 @@ from turnto.manuscript.text import Paragraph, Place
 from turnto.read import scan as scanning
 from turnto.read.document import Document
 from turnto.read.manuscript import read_manuscript
+from turnto.read.ocr import Reading
 from turnto.read.page import Page, Row, Word
 from turnto.read.scan_numbers import mend_headings
 from turnto.read.structure import manuscript_of
@@ -92,6 +93,21 @@ def test_headings_are_mended_by_their_order_only_where_one_reading_fits(read, me
     assert repairs == [
         (old, new, 7) for old, new in zip(read.split(), meant.split(), strict=True) if old != new
     ]
+
+
+def test_a_speck_before_a_number_is_read_as_a_space_with_a_note(tmp_path, tool, monkeypatch):
+    tool("tesseract")
+    lines = ("1", "Rain. Turn to.2.", "2", "THE END")
+    words = [
+        (text, 50 + 40 * across, 85 + 40 * across, 200.0 + 30 * down, None)
+        for down, line in enumerate(lines)
+        for across, text in enumerate(line.split())
+    ]
+    monkeypatch.setattr(scanning, "read_image", lambda *_: Reading(400, 600, 10, words))
+    Image.new("L", (400, 600), 255).save(tmp_path / "page.png")
+    book = read_manuscript(tmp_path / "page.png")
+    assert graph(book) == {"1": ["2"], "2": []}
+    assert book.repairs == (Repair("to.2", "2", Place(page=1), "1"),)
 
 
 def test_a_doubtful_link_is_noted_in_its_section_and_a_doubtful_price_is_not(tmp_path):

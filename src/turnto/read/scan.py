@@ -50,6 +50,8 @@ _SUFFIXES = {
     ".ppm",
     ".jp2",
 }
+# A speck in the space before a number: "to.75".
+_SPECKED = re.compile(r"([a-z]{2,})[.,:;'‘’_·°-](\d{1,6}\W*)")
 _CACHE_VERSION = 1  # Raise it whenever a page would be read differently.
 
 
@@ -138,8 +140,9 @@ def _read(path: Path, sheets: list[_Sheet]) -> Document:
     readings = _readings(sheets, tesseract, language, partial(_show_progress, len(sheets)))
     every_word = []
     for number, reading in enumerate(readings, start=1):
-        words = [Word(text, left, right, base, reading.size) for text, left, right, base, _ in reading.words]
-        doubts |= {id(word): other for word, (*_, other) in zip(words, reading.words, strict=True) if other}
+        seen = list(_words_of(reading))
+        words = [word for word, _ in seen]
+        doubts |= {id(word): other for word, other in seen if other}
         every_word += words  # Kept alive, since the doubts go by their identities.
         pictures = [
             (float(x), y, Picture(b64decode(content), "image/jpeg", "", Place(page=number)))
@@ -162,6 +165,16 @@ def _read(path: Path, sheets: list[_Sheet]) -> Document:
                     repairs.append(Repair(found, _bare(word.text), Place(page=page.number)))
         page.rows = [row for row in page.rows if row.words]
     return Document(parts_of(pages), scanned=True, repairs=tuple(repairs))
+
+
+def _words_of(reading: Reading) -> Iterator[tuple[Word, str | None]]:
+    """Each with its other reading, if it is in doubt."""
+    for text, left, right, base, other in reading.words:
+        if specked := _SPECKED.fullmatch(text):
+            middle = left + (right - left) * specked.start(2) // len(text)
+            yield Word(specked[1], left, middle, base, reading.size), None
+            text, left, other = specked[2], middle, text
+        yield Word(text, left, right, base, reading.size), other
 
 
 def _bare(number: str) -> str:
