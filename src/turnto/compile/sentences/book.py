@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from turnto.compile.sentences import fights, remarks
 from turnto.compile.sentences.declared import declared_in
 from turnto.compile.sentences.drafting import drafts_of
-from turnto.compile.sentences.effects import settle_suspects
+from turnto.compile.sentences.effects import doubt_never_given, settle_suspects
 from turnto.compile.sentences.flow import Flow
 from turnto.compile.sentences.foreign import notice_rules
 from turnto.compile.sentences.introduction import IntroductionReader, Opening
@@ -72,6 +72,7 @@ class _Reader:
             for part in self.parts:
                 notice_rules(part.drafts, book.words, frozenset(book.declared.tests))
         book.things.settle()
+        doubt_never_given(book, [draft for part in self.parts for draft in part.drafts])
         sections = {part.name or "": self._finished(part) for part in self.parts}
         setup = Setup(book, opening, "\n".join(self.rules))
         source, shown = setup.source(self.parameters), set[str]()

@@ -15,7 +15,7 @@ _ITEM = (
     r"(?: (?:of|from|to|off|on))?(?: your)?(?: current| lost)? §(?P<score>\w+)(?P<lasting> permanently)?"
 )
 _VERB = (
-    r"\b(?:(?P<down>@lose|losing|costs? you|costing you|(?:the|a) loss of|have lost|take(?= @n points? of damage))"
+    r"\b(?:(?P<down>@lose|losing|costs? you|costing you|(?:the|a) loss of|have lost)"
     r"|(?P<up>@gain|gaining|regaining|restoring|recovering)|(?P<pays>(?:@pay|give)(?: (?:him|her|them|the \w+))?)"
     r"|(?P<finds>@find|@take|(?:gives|hands|pays|tosses|they give|they hand) you(?: over)?"
     r"|(?:rewards?|presents?) you with)) "
@@ -37,8 +37,17 @@ _RESTORED = (
 )
 _PRICE = (
     r"(?:\b(?:costs?|price(?: is| of)?|fee(?: is| of)?|fare(?: is| of)?|toll(?: is| of)?|demands?|charges?"
-    r"|asks?(?: for)?|wants?|for|at|(?:must|to|you) pay(?: a \w+ of)?)"
+    r"|asks?(?: for)?|wants?|for|at|(?:must|to|you) pay(?: a \w+ of| him| her| them)?|demands that you give "
+    r"(?:him|her|them))"
     r"(?: only| just| you| a fee of)? )(?P<count>@n) §(?P<score>\w+)"
+)
+_RESULT = (
+    r"(?:the|this|that) (?:result|number|total|amount|score|roll)(?: (?:you )?(?:rolled|roll|picked|get))?"
+)
+_BY_THE_DICE = (
+    rf"\b(?:(?:(?P<adds>add)|subtract|deduct) {_RESULT}|{_RESULT} is the (?:amount|number) you must "
+    r"(?:subtract|deduct)) (?:from|to) your (?:current )?§(?P<score>\w+)"
+    rf"|\blose §(?P<lost>\w+) equal to {_RESULT}(?! of)"
 )
 _OWED = (
     r"\b(?:(?:cross off|deduct|erase|pay) the (?:money|fee|fare|price|toll|cost)|cross the (?:money|fee) off)"
@@ -57,6 +66,17 @@ def read_changes(clause: Clause) -> None:
             )
     for found in clause.orders(r"\bset your §(?P<score>\w+) to (?P<count>@n)"):
         clause.add(*found.span(), Act(f"{scene.book.scores.use(found['score'])} = {number(found['count'])}"))
+    for found in clause.orders(
+        r"\b(?:add (?P<count>@n)(?: points?)? to|(?:increase|raise)) your initial §(?P<score>\w+)"
+        r"(?(count)| by (?P<by>@n)(?: points?)?)(?= ?[.;)]| ?$)"
+    ):
+        if scene.book.scores.all[found["score"]].high == "START":
+            clause.add(
+                *found.span(),
+                Act(
+                    f"{scene.book.scores.use(found['score'])}.start += {number(found['count'] or found['by'])}"
+                ),
+            )
     before = len(clause.acts)
     text = clause.text
     for found in clause.orders(
@@ -68,6 +88,27 @@ def read_changes(clause: Clause) -> None:
             found.start(),
             [found],
             -1 if found["verb"].lower() in ("reduce", "lower", "decrease") else 1,
+        )
+    for found in scene.book.words(
+        r"\byour §(?P<score>\w+) (?:(?P<down>drops?|falls?|(?:is|are) reduced)|rises?"
+        rf"|(?:is|are) increased) by (?P<amount>{AMOUNT})(?: points?)?"
+    ).finditer(clause.text):
+        _change(clause, found.start(), [found], -1 if found["down"] else 1)
+    wounded = [
+        name
+        for name, score in scene.book.scores.all.items()
+        if score.is_deadly and (score.start or score.is_declared)
+    ]
+    for found in (
+        clause.orders(r"\b(?:take|suffer) (?P<count>@n) (?:points? of )?damage") if len(wounded) == 1 else ()
+    ):
+        loss = (scene.book.scores.use(wounded[0]), number(found["count"]))
+        clause.add(*found.span(), Act(f"{loss[0]} -= {loss[1]}", loss=loss))
+    for found in clause.orders(_BY_THE_DICE) if scene.roll else ():
+        sign = "+" if found["adds"] else "-"
+        scene.rolls.clear()
+        clause.add(
+            *found.span(), Act(f"{scene.book.scores.use(found['score'] or found['lost'])} {sign}= rolled")
         )
     for verb in list(scene.book.words(_VERB).finditer(clause.text)):
         _verb(clause, verb)
@@ -96,11 +137,7 @@ def _is_hedged(text: str, at: int, clause: Clause) -> bool:
         and not words("permanent").search(text)
     ):
         # Beside a stat block, this is as likely to last for the one fight.
-        return (
-            bool(scene.battle.foes)
-            or scene.drafts[scene.at + 1 :][:2] != [d for d in scene.drafts[scene.at + 1 :][:2] if not d.foe]
-            or bool(words(r"reduce|subtract").search(own))
-        )
+        return bool(scene.battle.foes or words(r"§combat_skill|reduce|subtract").search(own))
     is_one_of_two = clause.says(r"· ?,? or (?!more|less|@turn)|\bor (?:else )?(?:you (?:will |must )?)?·")
     return is_one_of_two is not None and not clause.has_link
 

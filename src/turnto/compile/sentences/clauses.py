@@ -30,28 +30,27 @@ _WITH = (
 )
 _NO_OPENER = (
     r"\b(?:as|even|what|see|wonders?|wondering|asks?|asking|know|knows|sure|check|anything|something|someone"
-    r"|nothing|anyone|somewhere|everyone|everything|no one|little|much|are|is|not)[ ]$"
+    r"|nothing|anyone|somewhere|everyone|everything|no one|little|much|are|is|not)[ ]$|\(or $"
+    r"|(?:meal|ration|provision),? (?:or )?$"
 )
 _BOUNDARY = (
-    r"[,;:?!()]|\.(?!\w)|…| -|- |\x01| then\b| (?:you|your|it|he|she|they)\b|(?: by)? @turn ?\x01"
+    r"[,;:?!()]|\.(?!\w)|…| -|- |\x01| then\b| (?:may|can) you\b| (?:you|your|it|he|she|they|its|his|her"
+    r"|their|the|there)\b|(?: by)? @turn ?\x01"
     r"| (?:lose|deduct|subtract|add|gain|regain|restore|roll|throw|pick|test|read on|note|cross|erase|tick|put|mark)\b"
 )
 _JOINS = (
     r"\b(?:and|or|but|nor|if|unless|that|which|what|where|when|whether|as|to|than|should|you|assuming|provided"
     r"|providing|not|n't|have|from|of|with|on|in|for|number|total|numbers|score|result|item|one|answer|the|a|your"
-    r"|this|dice|die|think|feel|believe|rather|use|do|did|can|cannot|just|also|now|between|above|below|under|over"
-    r"|exceeds|equals|is|was|against)$"
+    r"|this|dice|die|think|feel|believe|rather|use|do|did|can|cannot|just|also|now|instead|however|between|above"
+    r"|below|under|over|exceeds|equals|is|was|against)$"
 )
 _REST_OF_LIST = (
     r"(?: ?(?!you\b|then\b|turn\b)[\w'-]+(?: (?!you\b|and\b|or\b)[\w'-]+){0,3},){0,6} ?(?!you\b|then\b)"
     r"(?:[\w'-]+ ){0,4}(?:or|and|nor) (?!then\b|turn\b|go\b|you\b)"
 )
-_STARTS_DEED = (
-    r" ?(?:@lose|@gain|@take|@note|@erase|@pay|@act|roll|pick|test|tick|perhaps|however|it|he|she|they|there|this"
-    r"|will|do)\b"
-)
 _AFTER_LINK = r"(?: (?:@at_once|now|instead))?\)?"
 _MAY_BE_TERSE = re.compile("[0-9]|uck|ucc|ail|dd|ven")
+_PHRASE = re.compile(r"(?i)(?:turn|go|return)(?:ing)? (?:\w+ ){0,2}to ([0-9]+)")
 _LONGEST_HEAD = 260
 
 
@@ -66,11 +65,17 @@ class Arm:
     is_nested: bool = False  # Its heads add to those of the arm before it.
 
 
+def number_start(text: str, link: Link) -> int:
+    """Where a label such as "turn to 12" has its number; for any other label, its start."""
+    phrase = _PHRASE.fullmatch(text, link.start, link.end)
+    return phrase.start(1) if phrase else link.start
+
+
 def arms_of(text: str, start: int, end: int, links: Sequence[Link], words: Lexicon) -> list[Arm]:
     """`text` is the plain paragraph, and `links` are those between `start` and `end`."""
     parts, at = [], start
     for link in links:
-        parts.append(text[at : link.start])
+        parts.append(text[at : number_start(text, link)])
         at = link.end
     parts.append(text[at:end])
     sentence = " ".join(LINK.join(part.replace(LINK, " ").replace("§", " ") for part in parts).split())
@@ -253,7 +258,14 @@ def _goes_on(piece: str, at: int, words: Lexicon) -> bool:
         piece, at
     ):
         return True
-    return not words(_STARTS_DEED).match(piece, at) and words(_REST_OF_LIST).match(piece, at) is not None
+    is_entry = words(r" ?(?:(?:an?|the|some|any) |(?-i:[A-Z0-9])|[\w-]+(?:,| or | and | nor ))").match(
+        piece, at
+    )
+    return (
+        is_entry is not None
+        and not words(r" ?(?:@lose|@gain|@take|turn|go|read)\b").match(piece, at)
+        and words(_REST_OF_LIST).match(piece, at) is not None
+    )
 
 
 def _is_within(piece: str, start: int, boundary: re.Match[str], words: Lexicon) -> bool:
@@ -261,13 +273,28 @@ def _is_within(piece: str, start: int, boundary: re.Match[str], words: Lexicon) 
     before = piece[start : boundary.start()]
     if before.startswith(",") and before.endswith(","):
         return True
-    if boundary[0].lower() == " then":
+    if boundary[0].lower() in (" then", " may you", " can you"):
         return False
+    if boundary[0].lower() in (" its", " his", " her", " their", " the", " there"):
+        is_whole = words(
+            r" (?:so|not|(?:you (?:are |were ))?(?:un)?lucky"
+            r"|you (?:@beat (?:(?:this|the) \w+|it|him|her|them)|fail|succeed))"
+        )
+        return (
+            not is_whole.fullmatch(before)
+            or words(r" the (?:§|\w+ )?(?:roll|test)").match(piece, boundary.start()) is not None
+        )
+    if boundary[0].lower() == " you" and words(
+        r" (?:he|she|it|they|the \w+) (?:hits?|wounds?|kills?|beats?|defeats?|strikes?|bites?)"
+    ).fullmatch(before):
+        return True
     is_whole = before.lower() == " not" or (
         boundary[0].lower() == " you" and words(r" you (?:do|did|have|are)(?: not|n't)?").fullmatch(before)
     )
     if not is_whole and words(_JOINS).search(before[-12:]):
         return True
+    if boundary[0].lower() == " it" and words(r".* you (?:just |even )?once").fullmatch(before):
+        return False
     if boundary[0].lower() in (" it", " your"):
         return not words(
             r" (?:so|not|you (?:are|were) \w+|you (?:win|fail|succeed|survive|do|do not))"

@@ -28,6 +28,9 @@ class Test:
     are_skills: bool = False
     is_keyword: bool = False
     is_history: bool = False
+    is_bare: bool = (
+        False  # "If so" is the last test as it was put; "if you do" is that test without its "not".
+    )
     is_of_all: bool = False  # "Neither of these" denies every test before it.
     totals: frozenset[int] | None = None  # The results of the dice that pass it.
 
@@ -36,7 +39,7 @@ class Test:
         return self.kind in ("yes", "no", "otherwise", "then")
 
     def opposite(self) -> "Test":
-        if self.kind == "wish" or self.source == UNREAD:
+        if self.kind == "wish":
             return self
         if self.kind in ("yes", "no"):
             return replace(self, kind="no" if self.kind == "yes" else "yes")

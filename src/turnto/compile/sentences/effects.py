@@ -1,6 +1,7 @@
 """Read what a clause does. What has the cue of a rule and fits no form is left unread."""
 
 import re
+from itertools import dropwhile
 
 from turnto.compile.sentences import fights
 from turnto.compile.sentences.acts import Act, Clause
@@ -8,14 +9,14 @@ from turnto.compile.sentences.changes import read_changes
 from turnto.compile.sentences.giving import read_keywords, read_things
 from turnto.compile.sentences.holding import KEYWORD
 from turnto.compile.sentences.rolling import read_dice, read_ticks, read_trials
-from turnto.compile.sentences.scene import TOTAL, Roll, Scene, Trial, words_in
+from turnto.compile.sentences.scene import TOTAL, Draft, Roll, Scene, Step, Trial, Vocabulary, words_in
 from turnto.compile.sentences.wordings import Wording, singular, wordings_at
 from turnto.compile.sentences.writing import unread
 
 _DICE_WORDS = frozenset(["roll", "throw", "cast", "random"])
 _SCORE_CUE = (
     r"(?:@n|[0-9]|\b(?:@lose|@gain|@pay|los[st]|losing|loses|reduc\w+|increas\w+|restor\w+|doubl\w+|treble"
-    r"|halve|eat|many|test|drain\w*))"
+    r"|halve|eat|many|test))"
     r"(?: [\w'-]+){0,5} \(?§"
     r"|§\w+:?(?: [\w'-]+){0,4} ?(?:[-+]?[0-9]|(?!one of)@n|\b(?:restored|reduced|increased|halved|doubled"
     r"|stolen|initial|original|back to)\b)"
@@ -23,11 +24,14 @@ _SCORE_CUE = (
 _SHEET_CUE = (
     r"\b(?:(?:adventure|character) sheet|action chart|adventure log|cross(?:ed)? (?:\w+ ){0,4}off\b"
     r"|(?:@note|@erase|adding|take)\b[^.;]{0,70} (?:to|on|in|from|off) your (?:\w+ )?@sheet|make a note\b"
+    r"(?! of (?:this|that|the|these)(?: (?:number|paragraph|section|reference)s?\b|[.!]))"
     r"|(?:@erase|lose|lost)\b[^.;]{0,30}\b(?:possessions?|items?|equipment|belongings|all your money"
     r"|(?:one|all|all your) weapons?)\b"
     r"|you (?:may|can)(?: \w+)? (?:take|keep|buy|purchase|sell)\b[^.;]{0,30}\b(?:items?|following|above|these)\b)"
 )
-_POINTS_CUE = r"\b(?:add|subtract|deduct|gain|lose) (?:@n points?\b|[0-9]+ (?:to|from)\b)"
+_POINTS_CUE = (
+    r"\b(?:add|subtract|deduct|gain|lose|take|suffer) (?:@n (?:points?|damage)\b|[0-9]+ (?:to|from)\b)"
+)
 _LOSS_CUE = r"\b(?:@erase|lose|lost|stolen|confiscated|sell|exchange|swap)\b"
 _DICE_CUE = (
     r"\b(?:(?:roll|throw)(?:ing|s)? (?:\w+ ){0,3}(?:die|dice)\b|roll again|random number|[0-9]d[0-9]+\b"
@@ -42,6 +46,12 @@ _GETS = (
     r"|(?:gives?|gave|hands?|offers?|throws?|tosses|leaves?) you|(?:presents?|rewards?) you with|contains?|containing"
     r"|(?:^|[,;] |and )@take|pocketing|, taking|, grabbing)(?: up)? (?=an? |the |his |her |some |its |their |this |@n )"
 )
+_COULD_GIVE = (
+    r"\b(?:(?:tak|giv|receiv|acquir|retriev|remov|seiz|purchas)(?:e|es|en|ed|ing)|took|gave|found|got|bought|you have"
+    r"|(?:snatch|grab|pick|pocket|find|get|hand|keep|wear|steal|buy|put|slip|tuck|add|discover|carry|collect"
+    r"|contain|stuff|reward)(?:s|es|.?ed|.?ing)?)\b"
+    r"(?=(?P<what>(?: [\w'-]+){1,7}))|\b(?:is|are) (?:now )?yours\b"
+)
 _PARTS = (
     r"\byou(?: \w+){0,2} (?:give|hand|drop|throw|toss|leave|abandon|surrender|sell|trade)"
     r"(?: (?:him|her|them|over|away|up))? (?=the |your )"
@@ -51,7 +61,7 @@ _PARTS = (
 def read_effects(clause: Clause) -> list[Act]:
     scene = clause.scene
     book = scene.book
-    said = set(words_in(clause.text))
+    said, handled_at = set(words_in(clause.text)), scene.handled_at
     if scene.battle:
         fights.read_terms(clause, scene.battle)
     if scene.roll or not said.isdisjoint(_DICE_WORDS):
@@ -61,7 +71,7 @@ def read_effects(clause: Clause) -> list[Act]:
     read_ticks(clause)
     if not said.isdisjoint(book.keyword_cues):
         read_keywords(clause)
-    if "§" in clause.text or scene.price:
+    if "§" in clause.text or scene.price or "damage" in said:
         read_changes(clause)
     if not said.isdisjoint(book.thing_cues):
         read_things(clause)
@@ -75,6 +85,7 @@ def read_effects(clause: Clause) -> list[Act]:
         return []
     acts = sorted(clause.acts, key=lambda act: act.at)
     if clause.is_doubtful:
+        scene.handled_at = handled_at
         return [left_unread(clause, whole=True)]
     if _has_cue(clause):
         return [*acts, left_unread(clause)]
@@ -86,7 +97,7 @@ def _has_cue(clause: Clause) -> bool:
     scene = clause.scene
     if scene.draft.is_spoken and not clause.says(r"\([^()]*(?:§|@sheet)|@sheet"):
         return False
-    if scene.battle and not clause.has_link and clause.says(fights.CUE):
+    if scene.battle and not clause.has_link and clause.says(fights.CUE) and clause.says(fights.IS_EXACT):
         return True
     if scene.roll and not scene.roll.rows and clause.says(_TOTAL_CUE):
         return True
@@ -96,6 +107,8 @@ def _has_cue(clause: Clause) -> bool:
             clause.text = clause.text.replace(f"{change[2]} §{change[1]}", "·")
     if "§" in clause.text and clause.says(_SCORE_CUE) and not _is_only_a_sum(clause):
         return True
+    if clause.says(r"\byou (?:could|would|might)\b") and not clause.says(r"@sheet|@n"):
+        return False
     if scene.book.rule_cues.isdisjoint(words_in(clause.text)) and not clause.says(
         r"may|can|money|weapon|luck|skill"
     ):
@@ -145,7 +158,10 @@ def left_unread(clause: Clause, whole: bool = False) -> Act:
     ]
     things = book.things_in(f"{clause.heads} {text}")
     if says(_SHEET_CUE):
-        if not things and not names and says(_LOSS_CUE):
+        if says(_LOSS_CUE) and (
+            (not things and not names)
+            or says(r"\b(?:all|everything|choice|possessions|items)\b(?<!your possessions)|all your")
+        ):
             return Act(unread(scene.draft.text), kind="unread", is_unread=True)
         if not things and (not names or says(r"\b(?:items?|these|them|above|following)\b")):
             whole_section = " ".join(draft.text for draft in scene.drafts)
@@ -192,7 +208,7 @@ def _with_dice(clause: Clause, names: list[str], changes_dice: bool, are_new: bo
         scene.rolls.clear()
         scene.book.asks_for_totals = True
         names.append(TOTAL)
-        after.append(f"rolled = {TOTAL}")
+        after.append(f"rolled, {TOTAL} = {TOTAL}, 0")
     elif are_new:
         scene.roll = None
     # With no names it would be taken to change anything, but it bears only on what is in doubt or never tested.
@@ -211,7 +227,20 @@ def _suspect(clause: Clause) -> None:
     ):
         return
     for found in book.words(rf"{_GETS}|(?P<parts>{_PARTS})").finditer(clause.text):
-        for thing in wordings_at(clause.text, found.end(), book.words)[0]:
+        things, _, end = wordings_at(clause.text, found.end(), book.words)
+        is_certain = not (clause.conditions or clause.is_wished) and book.words(
+            r"you (?:find|discover) "
+        ).fullmatch(found[0])
+        if (
+            is_certain
+            and len(things) == 1
+            and things[0].determiner in ("a", "an")
+            and book.words(r"(?: (?:in|on|under|among|beneath|behind|inside) [\w' ]+)?[.!]").fullmatch(
+                clause.text, end
+            )
+        ):
+            scene.finds.append((scene.draft, things[0]))
+        for thing in things:
             for sought in book.things.sought.get(thing.noun, ()):
                 if _may_be(thing, sought):
                     scene.suspects.append((scene.draft, sought, found["parts"] is None))
@@ -221,9 +250,49 @@ def _may_be(thing: Wording, sought: Wording) -> bool:
     return thing.details <= sought.details or sought.details <= thing.details
 
 
+def doubt_never_given(book: Vocabulary, drafts: list[Draft]) -> None:
+    """Before a thing is called never given, any sentence that could be giving it counts as unread."""
+    missing = {
+        thing for sought in book.things.sought.values() for thing in sought if not book.things.is_given(thing)
+    } - book.things.doubted()
+    nouns = {thing.noun for thing in missing}
+    for draft in drafts if missing else ():
+        if draft.is_ruled or draft.meaning or nouns.isdisjoint(map(singular, words_in(draft.text))):
+            continue
+        text = " ".join(arm.body for arm in draft.arms) if draft.arms else draft.text
+        things = [thing for thing in book.things_in(text) if thing in missing]
+        is_test = text.endswith("?") or book.words(r"\b(?:not|no|never|cannot|need|without)\b|n't").search(
+            text
+        )
+        got = [found["what"] or text for found in book.words(_COULD_GIVE).finditer(text)]
+        things = [
+            thing
+            for thing in things
+            if any(thing.noun in words.lower() and "your " not in words[:6] for words in got)
+        ]
+        if things and not is_test:
+            draft.is_unread = True
+            draft.steps.append(
+                Step([], unread(draft.text, [book.things.token(thing, "named") for thing in things]))
+            )
+
+
 def settle_suspects(scene: Scene) -> None:
     """Such story is unread, unless a rule in its section says what became of the thing."""
     book = scene.book
+    for draft, thing in scene.finds:
+        # "You find a rope" gives it, if the section then says no more about it.
+        later = " ".join(
+            other.text
+            for other in dropwhile(lambda other: other is not draft, scene.drafts)
+            if other is not draft
+        )
+        is_dropped = (
+            not book.words(r"\b(?:@take|leave|it|but)\b").search(later) and thing.noun not in later.lower()
+        )
+        if is_dropped and any(_may_be(thing, sought) for sought in book.things.sought.get(thing.noun, ())):
+            scene.gained.append(thing)
+            draft.steps.append(Step([], f"gain({book.things.token(thing, 'given')})"))
     for draft, thing, is_gain in scene.suspects:
         is_settled = any(other.noun == thing.noun for other in scene.gained) or (
             not is_gain and scene.handled_at >= 0

@@ -33,10 +33,20 @@ _DURING = (
 )
 _STRENGTH = r"(?:§skill|attack strength)"
 _ROUNDS = r"(?:(?:combat|attack) )?rounds?"
+_IF_HIT = (
+    r"if (?:(?:it|he|she|they|the \w+) (?:hits?|wounds?|strikes?|bites?) you(?: (?:just |even )?once)?"
+    rf"|you lose an? {_ROUNDS})"
+)
 CUE = (
     r"\b(?:rounds?\b(?<! a round)(?! (?:the|a|and|to)\b)|attack strength|(?:each|every) (?:time|hit|wound|blow)|immune"
     r"|(?:during|duration of|throughout|resolve) (?:the|this) (?:fight|combat|battle)|damage"
-    r"|(?:hits|wounds|strikes) you (?:just )?(?:once|twice|@n))"
+    r"|(?:hits|wounds|strikes) you|(?:struck|hit|wounded) (?:once|twice|@n times))"
+)
+# Without one of these, words about a fight only describe it.
+IS_EXACT = (
+    r"@n|§|\b(?:first|second|third|once|twice|double|half|immune|resolve|attack strength|automatic\w*"
+    r"|instantly|no damage"
+    r"|cannot|must|only|dead|die|kills?|paralys\w+)\b"
 )
 
 
@@ -144,6 +154,11 @@ def read_terms(clause: Clause, battle: Battle) -> None:
             rf"(?: from (?:it|him|her|the \w+))? (?:costs? you|does|do|deals?|inflicts?|causes?) {points}"
         ):
             change(found, "foe_damage", number(found["count"]) + 2 * bool(found["extra"]))
+        elif clause.scene.book.words(_IF_HIT).fullmatch(clause.heads) and (
+            found := clause.says(rf"\b(?:@lose|take) {points}")
+        ):
+            condition = ""
+            change(found, "foe_damage", number(found["count"]) + 2 * bool(found["extra"]))
         elif found := clause.says(
             r"\b(?:your|each of your) (?:hits?|blows?|sword|weapon|attacks?) (?:will )?(?:does|do|deals?"
             rf"|inflicts?|causes?) {points}"
@@ -167,7 +182,8 @@ def escape_in(text: str, scene: Scene, after_win: bool) -> bool:
     words, battle = scene.book.words, scene.battle
     assert battle
     if not words(
-        r"(?:\b(?:may|can|wish|want|choose|decide|prefer|rather|try|you)|^)(?:,[^,]{1,40},)?(?: \w+)?? ?(?:to )?\b@flee"
+        r"(?:\b(?:may|can|wish|want|choose|decide|prefer|rather|try|if you)|^)(?:,[^,]{1,40},)?(?: \w+)?? ?"
+        r"(?:to )?\b@flee"
     ).search(text):
         return False
     if words(r"(?:not|n't|never) (?:\w+ ){0,2}@flee").search(text):

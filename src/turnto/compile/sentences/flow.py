@@ -197,6 +197,7 @@ class Flow:
         tests = [test_of(head, self.scene, arm.link) for head in arm.heads]
         premise = self.premises.of(tests)
         premise.label = "" if arm.link else wish_label(arm.heads[-1], self.words)
+        premise.said = " ".join(arm.heads)
         self.scope = None
         if (
             arm.is_nested
@@ -237,6 +238,15 @@ class Flow:
                 lead = Premise([*kept, (self.premises.asked(Test('fought == "escaped"', "outcome")), True)])
                 arm.heads = arm.heads or [""]
                 battle.is_spoilt |= bool(kept)
+        if (
+            battle
+            and said
+            and not scene.has_won
+            and not lead.has("outcome")
+            and self.words(fights.CUE).search(said)
+            and (arm.link or "§" not in scene.book.scores.marked(arm.body))
+        ):
+            battle.is_spoilt = True  # "If it wounds you twice, turn to 9."
         scene.has_won |= any(asked.source == WON for asked, _ in lead.parts)
         premise = self.paragraph_premise.joined(lead)
         is_wished = premise.wish is not None or WISH in riders
@@ -276,13 +286,21 @@ class Flow:
 
     def _ending(self, draft: Draft, arm: Arm, premise: Premise) -> list[Act]:
         """One branch of a section may end the game."""
-        is_left_over = (
-            bool(self.gates.compulsory) and not self.gates.voluntary and self.scene.at > self.last_link
+        ways = (
+            [way for other in self.scene.drafts for way in other.ways]
+            if self.scene.at > self.last_link
+            else []
         )
+        is_left_over = bool(ways) and all(way.mode == "compulsory" for way in ways) and not self.scene.battle
         is_read = premise.is_else or any(
             asked.source and UNREAD not in asked.source for asked, _ in premise.parts
         )
-        if draft.is_spoken or premise.wish or not (is_read or (is_left_over and premise.is_empty)):
+        if (
+            draft.is_spoken
+            or premise.wish
+            or any(way.mode == "otherwise" for way in ways)
+            or not (is_read or (is_left_over and premise.is_empty))
+        ):
             return []
         found = self.words(r"\b(?:(?P<win>@victory|you have won(?=[.!]))|@death)").search(arm.body)
         if (
@@ -392,9 +410,12 @@ class Flow:
                 else:
                     self.rivals = Rivals()
         if is_chance:
+            self.gates.rolls_made += 1
             self.premises.recent, self.premises.last = [], None
             for made in (scene.roll, scene.trial):
-                if made and any(f"{getattr(made, 'name', 'rolled')} = " in act.source for act in acts):
+                if made and any(
+                    re.search(rf"\b{getattr(made, 'name', 'rolled')}(?: =|,)", act.source) for act in acts
+                ):
                     made.conditions = [test for test in conditions if test != WON]
             self.scope = None
 
@@ -433,7 +454,15 @@ class Flow:
             all(asked.test.kind == "alive" for asked, _ in premise.parts)
             and not (premise.is_else or premise.is_voluntary)
         )
-        is_told = is_bare_way and len(draft.links) == 1 and self._is_told(clause.text, bool(acts))
+        is_labelled = draft.paragraph.kind == "item" or (
+            way.text == draft.plain[link.start : link.end] and not way.text.isdecimal()
+        )
+        is_told = (
+            is_bare_way
+            and len(draft.links) == 1
+            and not is_labelled
+            and self._is_told(clause.text, bool(acts))
+        )
         is_last = scene.at == self.last_link
         if acts and (
             arm.riders
@@ -465,7 +494,7 @@ class Flow:
         for act in acts if not is_told and (is_bare_way or premise.is_voluntary) else ():
             if act.loss and scene.book.scores.all[act.loss[0]].is_money:
                 act.needs = f"{act.loss[0]} >= {act.loss[1]}"
-        needs = self._costs(way, f"{clause.heads}, {arm.body}", acts)
+        needs = self._costs(way, f"{clause.heads if arm.heads else premise.said}, {arm.body}", acts)
         way.effects += [act.source if act.needs else _optional(act) for act in acts]
         if (premise.is_voluntary or not premise.parts) and not any(
             asked.test.are_skills for asked, _ in premise.parts

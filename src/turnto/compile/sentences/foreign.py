@@ -36,7 +36,7 @@ def _notice_conditions(draft: Draft, words: Lexicon, is_conditional: bool) -> No
     for way in draft.ways:
         link = way.link
         end = draft.end if link is draft.links[-1] else link.end
-        is_worded = not draft.plain[link.start : link.end].isdecimal()
+        is_worded = not draft.plain[link.start : link.end][-1:].isdecimal()
         clause = draft.plain[start : link.start] + ("" if is_worded else " ") + draft.plain[link.end : end]
         start = link.end
         draft.is_rule = True

@@ -22,11 +22,14 @@ class Gates:
         self.premises = premises
         self.compulsory: list[Gate] = []
         self.voluntary: list[tuple[int, Way]] = []
+        self.rolls_made = 0
         self._flags: dict[int, str] = {}  # By the sentence of the last gate that each one stands for.
 
     def add(self, way: Way, kind: str, closes: str) -> None:
         """`kind` is "dice", "keyword" or empty, like `closes`."""
         gates = [gate for gate in self.compulsory if _shuts(gate.closes, kind)]
+        if kind == "dice" and self.rolls_made == 1:
+            gates = []  # The compiler closes whatever tests a roll that was skipped.
         if gates and way.mode == "free" and len(gates) == len(self.compulsory):
             way.mode = "otherwise"
         elif gates and way.mode != "otherwise":

@@ -23,7 +23,8 @@ _LISTED = (
 def read_keywords(clause: Clause) -> None:
     book = clause.scene.book
     for found in clause.orders(
-        rf"\b(?:(?P<erase>@erase|lose)|@note|get|gain|acquire|receive|take|tick|earn|now have) (?:of )?{KEYWORD}"
+        r"\b(?:(?P<erase>@erase|lose)|@note|get|gain|acquire|receive|take|tick|earn|remember|learn|now have) "
+        rf"(?:of )?{KEYWORD}"
     ):
         names, end = [found["name"]], found.end()
         while more := book.words(rf"(?:,? and |, )(?:{KEYWORD}|(?P<bare>(?-i:[A-Z][\w-]+)))").match(
@@ -47,7 +48,8 @@ def read_things(clause: Clause) -> None:
     _stripped(clause)
     _serving(clause)
     for verb in clause.orders(
-        r"\b(?:(?P<erase>@erase)|(?P<loses>lose|drop|hand over|give up|throw away|part with)|(?P<note>@note)|@take) "
+        r"\b(?:(?P<erase>@erase)|(?P<loses>lose|(?<=must )drop|hand over|give up|throw away|part with)"
+        r"|(?P<note>@note)|@take) "
     ):
         if clause.text[verb.start()] == "·":
             continue
@@ -133,7 +135,11 @@ def _meant(clause: Clause, at: int) -> list[Wording] | None:
         if len(found) == 1 and found[0][1] != "or" and sought <= {thing.noun for thing in found[0][0]}:
             is_plural = words(r"them|these|both").match(clause.text, at) is not None
             return found[0][0] if is_plural or len(found[0][0]) == 1 else None
-        if not found and len(named := scene.book.things_in(text)) == 1 and named[0].name in text.lower():
+        if (
+            not found
+            and len(named := scene.book.things_in(text)) == 1
+            and (not back or named[0].name in text.lower())
+        ):
             return named
         if found or sought:
             return None
@@ -147,6 +153,8 @@ def _noted(clause: Clause, verb: re.Match[str]) -> None:
         return
     things, joiner, end = objects
     sheet = scene.book.words(_SHEET + r"(?: as [^,.;()]{1,40})?").match(clause.text, end)
+    if sheet and scene.book.words(r"\b(?:off|from)\b").search(sheet[0]):
+        return
     is_plain = scene.book.words(r"note|make a note|record").match(verb[0]) and (
         all(is_sought(thing, scene) for thing in things)
         or (not verb.start() and all(thing.determiner in ("the", "a", "an") for thing in things))
@@ -196,10 +204,15 @@ def _taken(clause: Clause, verb: re.Match[str]) -> None:
     ):
         return
     is_plain = any(is_sought(thing, scene) for thing in things) or words(r"pocket|stow").match(verb[0])
+    is_wanted = words(r"if you @wish").search(clause.heads)
+    if not is_plain and not all(
+        thing.determiner or thing.text[0].isupper() or thing.is_counted for thing in things
+    ):
+        return
     is_noted = clause.says(r"@sheet") or words(r" with you").match(clause.text, end)
     if (
         is_plain
-        or (is_free and (is_noted or clause.heads or words(r"keep").match(verb[0])))
+        or (is_free and (is_noted or is_wanted or words(r"keep").match(verb[0])))
         or (is_optional and words(r" ?(?:$|[.;])").match(clause.text, end))
     ):
         clause.add(verb.start(), end, *_gains(things, joiner, is_optional, scene))
@@ -263,6 +276,17 @@ def _lost(clause: Clause, verb: re.Match[str]) -> None:
 def _stripped(clause: Clause) -> None:
     """ "They strip you of your weapons and money"."""
     book = clause.scene.book
+    for found in clause.orders(
+        r"\b(?:lose|@erase) (?:all (?:of )?your (?:possessions|belongings|equipment)|everything),? "
+        r"(?:except|but|apart from|save)(?: for)? "
+    ):
+        kept, joiner, end = wordings_at(clause.text, found.end(), book.words)
+        if kept and joiner != "or" and book.words(r" ?(?:$|[.;)!])").match(clause.text, end):
+            clause.add(
+                found.start(),
+                end,
+                Act(f"drop_all({', '.join(book.things.token(thing, 'named') for thing in kept)})"),
+            )
     kind = (
         r"(?:all )?(?:of )?(?:your |the )?(?:weapons|money|cash|gold|§\w+|possessions|belongings|equipment)"
         r"(?! [a-z]+ing\b)"

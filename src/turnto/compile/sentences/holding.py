@@ -31,7 +31,7 @@ _AT_HAND = (
     r"|(?:(?:noted|written|recorded|marked|listed)(?: down)? )?(?:in|on|among) your (?:[\w]+ )?"
     r"(?:@sheet|possession|backpack|pack|bag|pocket|person)|noted|written down|recorded))+$"
 )
-_NAME = r"(?-i:[A-Z][\w'-]*(?: (?:of |the |of the |over )?[A-Z][\w'-]*){0,4})"
+_NAME = r"(?-i:[A-Z][\w-]*(?:'[a-z]+)?(?: (?:of |the |of the |over )?[A-Z][\w-]*(?:'[a-z]+)?){0,4})"
 SKILL_LEAD = r"(?:(?:the|your|a) )?(?:[\w-]+ ){0,3}?@skill (?:of |in )?(?:either )?(?=(?-i:[A-Z]))"
 KEYWORD = (
     rf"(?:the )?@keyword:? ['\"]?(?P<name>{_NAME}|(?<=word )[a-z]+\b(?<!and)(?<!you)(?<!that)"
@@ -50,6 +50,12 @@ def holdings_of(atom: str, words: Lexicon) -> tuple[re.Match[str], list[str], st
         what = words(r" (?:from|with you|earlier|before|when|in|at)\b.*").sub("", what)
     what = words(r"^(?:either|both|neither) (?!of\b)").sub("", what)
     parts = words(r",? (and|or|nor|&) |, ").split(what)
+    if (
+        len(parts) == 3
+        and parts[1] == "and"
+        and words(r"(?:the|an?) (?!.*@skill)(?-i:[a-z]+ of [A-Z]\w+ and [A-Z]\w+)").fullmatch(what)
+    ):
+        parts = [what.replace(" and ", "-and-")]  # "The blessing of Tam and Orrin" is one.
     if len(parts) > 4 and parts[-2:-1] == ["and"] and f", or {parts[-3]} and " in what:
         # "A Lantern, or a Torch and Tinderbox": the last is a pair.
         parts[-3:] = [" and ".join(parts[-3::2])]
@@ -186,7 +192,7 @@ def _one(part: str, scene: Scene, is_doubted: bool, is_known: bool) -> Test:
     thing = thing_in(part, words)
     if thing is None or (is_known and not part.isupper()):
         return NOT_UNDERSTOOD
-    is_bare = (not thing.determiner and part[0].islower()) or " for " in part
+    is_bare = (not thing.determiner and part[0].islower()) or not part.endswith(thing.text)
     return Test(
         f"has({book.things.token(in_full(thing, scene), 'doubted' if is_doubted or is_bare else 'tested')})"
     )
@@ -208,7 +214,12 @@ def thing_in(part: str, words: Lexicon) -> Wording | None:
     ):
         return None
     found = wording_at(part, 0, words)
-    return found[0] if found and words(r"(?: for [\w ]+)?").fullmatch(part, found[1]) else None
+    return (
+        found[0]
+        if found
+        and words(r"(?: for [\w ]+|(?<=(?-i:[A-Z])) (?:that|which) [\w ]+)?").fullmatch(part, found[1])
+        else None
+    )
 
 
 def in_full(thing: Wording, scene: Scene) -> Wording:
@@ -242,6 +253,13 @@ def needed_by(text: str, scene: Scene) -> str:
         if len(skills) == 1 and any(re.match(name, text[use.end() :], re.IGNORECASE) for use in is_used):
             return has_name(skills[0], book).source
         return UNREAD if words(r"\b(?:use|using|need|with|without|only|requires?)\b").search(text) else ""
+    holder = words(r"(?:^\W*(?:with|when you have)|\bwho (?:has|have)) (?=an? |the )").search(text)
+    if (
+        holder
+        and (held_thing := wording_at(text, holder.end(), words))
+        and held_thing[0].noun in book.things.sought
+    ):
+        return f"has({book.things.token(held_thing[0], 'doubted')})"
     used = words(r"\bto use (?=the\b)").search(text)
     thing = wording_at(text, used.end(), words) if used else None
     given = [other for other in scene.gained if thing and other.noun == thing[0].noun]

@@ -11,7 +11,7 @@ from turnto.compile.sentences.wordings import Wording, wording_at
 
 _NAME = r"(?-i:[A-Z][\w'-]*(?: (?:of |over )?[A-Z][\w'-]*){0,3})"
 _PICK = (
-    r"\b(?:choose|pick|select|choosing)(?: any| exactly| just)? (?P<count>@n)"
+    r"\b(?:choose|pick|select|choosing|choice of which)(?: any| exactly| just)? (?P<count>@n)"
     r"(?: (?:of|from|out of)(?: (?:the|these|this|following|@n|list of))*)?(?P<kind>(?: \w+){0,2}? @skill)?"
 )
 _STARTS = (
@@ -57,6 +57,7 @@ class IntroductionReader:
         self.opening = Opening()
         self.character: Character | None = None
         self.skill: str | None = None  # The one that is being described.
+        self.heading = ""
         self.is_listing = False
 
     def read(self, paragraphs: list[list[Draft]], appendix: list[list[Draft]]) -> Opening:
@@ -183,6 +184,10 @@ class IntroductionReader:
                 self.is_listing = False
         else:
             names = []
+        if draft.paragraph.kind == "heading":
+            self.heading = text
+        elif self.heading and self.words(r"if you choose this @skill").match(text):
+            names = [self.heading]
         if names:
             opening.skills.update(dict.fromkeys(names))
             self.skill = names[-1]

@@ -2,7 +2,7 @@
 
 import re
 
-from turnto.compile.sentences.clauses import LINK
+from turnto.compile.sentences.clauses import LINK, number_start
 from turnto.compile.sentences.lexicon import Lexicon
 from turnto.compile.sentences.scene import Draft
 from turnto.manuscript.text import Link
@@ -19,6 +19,8 @@ def label_of(draft: Draft, link: Link, clause: str) -> str:
         if paragraph.marks
         else paragraph.text[link.start : link.end].strip()
     )
+    if (start := number_start(draft.plain, link)) > link.start:
+        label = draft.plain[start : link.end]
     is_worded = label and not label.isdecimal() and link.kind not in ("computed", "return")
     if is_worded and not _LEADS_TO_NAME.search(paragraph.text, max(0, link.start - 12), link.start):
         return label

@@ -51,7 +51,14 @@ def _trial(text: str, scene: Scene) -> Test | None:
 def _dice(text: str, scene: Scene) -> Test | None:
     words, roll = scene.book.words, scene.roll
     found = words(_ROLLED).fullmatch(text)
-    bounds = found and bounds_of("rolled", found["bounds"] or found["bare"], words)
+    stated = found["bounds"] or found["bare"] if found else ""
+    if (
+        roll
+        and roll.against
+        and (short := words(r"(\w+er|more|less)(?: than (?:that|this))?").fullmatch(stated))
+    ):
+        stated = f"{short[1]} than §{roll.against}"
+    bounds = bounds_of("rolled", stated, words) if found else None
     if not bounds:
         if roll:
             roll.is_open_ended |= bool(found)
@@ -59,7 +66,7 @@ def _dice(text: str, scene: Scene) -> Test | None:
     if roll is None:
         return Test(UNREAD, "chance")
     if bounds.score:
-        scene.book.scores.use(bounds.score)
+        roll.against = scene.book.scores.use(bounds.score)
         roll.is_open_ended = True
     elif not roll.is_modified and not roll.totals & (bounds.numbers or frozenset()):
         # No such result can be rolled, so the dice were not read as the author meant them.
@@ -88,6 +95,11 @@ def _fight(text: str, scene: Scene) -> Test | None:
         ).fullmatch(rest):
             battle.changes.append(("rounds", str(number(limit["count"])), ""))
             battle.outcomes.add("time")
+        elif "time" in battle.outcomes and words(
+            rf"(?: .*?)? (?:in @n {_ROUNDS} or more|in (?:more|longer) than @n {_ROUNDS})"
+        ).fullmatch(rest):
+            battle.is_spoilt = True  # The kit would stop such a fight unfinished.
+            return Test('fought == "time"', "outcome")
         elif words(
             r"round|without|§|@n (?:points|times)|\b(?:first|one of|either|any|before|but|only)\b"
         ).search(rest):

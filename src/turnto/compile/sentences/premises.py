@@ -33,6 +33,7 @@ class Premise:
     is_voluntary: bool = False
     is_else: bool = False  # It is what is left once the choices above are passed over.
     label: str = ""
+    said: str = ""
 
     @property
     def is_empty(self) -> bool:
@@ -54,6 +55,7 @@ class Premise:
             self.is_voluntary or other.is_voluntary,
             self.is_else or other.is_else,
             other.label or self.label,
+            f"{self.said} {other.said}".strip(),
         )
 
 
@@ -98,7 +100,7 @@ class Premises:
             if asked.test.refers_back:
                 asked = self.asked(NOT_UNDERSTOOD, self.question)
             draft.is_rule = True
-            self.last, self.question = (asked, not asked.test.is_negative), None
+            self.last, self.question = (asked, True), None
             self.recent = [asked]
         if self.last is None:
             if test.kind in ("no", "otherwise") and self.has_ways:
@@ -112,7 +114,7 @@ class Premises:
         elif test.kind == "then":
             holds = held != asked.test.is_negative or asked.way is not None
         else:
-            holds = (test.kind == "yes") != asked.test.is_negative
+            holds = (test.kind == "yes") != (asked.test.is_negative and not test.is_bare)
         self.last = (asked, holds)
         if asked.test.kind == "alive":
             return Premise() if holds else self._not_understood()

@@ -46,7 +46,7 @@ class Way:
     own: list[str] = field(default_factory=list)  # Its conditions, without those that other choices bring.
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Draft:
     """A sentence. Later ones may still change its rule."""
 
@@ -128,6 +128,7 @@ class Roll:
     totals: frozenset[int]
     conditions: list[str]  # Under which it is rolled at all.
     is_modified: bool = False
+    against: str = ""  # The score that it was last compared with.
     rows: list[tuple[Draft, frozenset[int]]] = field(default_factory=list)
     is_open_ended: bool = False  # Some sentence may cover the results that no row names.
 
@@ -175,6 +176,7 @@ class Scene:
     suspects: list[tuple[Draft, Wording, bool]] = field(
         default_factory=list
     )  # Story that may give, or take, a thing.
+    finds: list[tuple[Draft, Wording]] = field(default_factory=list)
     price: tuple[str, int] | None = None
     gained: list[Wording] = field(default_factory=list)
     list_is_of: str | None = None  # "wares", "finds" or neither, once that has been worked out.

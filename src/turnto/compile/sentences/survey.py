@@ -14,11 +14,12 @@ _OWN_SCORES = (
     re.compile(r" point(?<=[0-9] point)s? (?:of|from|to) (?:your )?([A-Z][A-Za-z]+)\b(?! [A-Z])"),
     re.compile(r"[0-9] ([A-Z][A-Za-z]+) [Pp]oints?\b"),
     re.compile(r"our (?<=[Yy]our )([A-Z][A-Za-z]+) (?:score\b|starts at|to [0-9]|is [0-9]|by [0-9])"),
+    re.compile(r"t (?<=\b[Aa]t )(Rank|Level) [0-9]"),
     re.compile(r"ake an? (?P<roll>[A-Z]{3,}) roll\b"),
 )
 _NO_SCORES = {"initial", "current", "attack", "combat", "the", "hit", "backpack", "adventure", "action"}
 _RULE_CUES = """sheet chart log cross crossed note die dice roll random test tick codeword codewords keyword keywords code
-    possessions possession items item equipment belongings inventory list notes following throw rolling throwing 1d6 2d6 3d6 difficulty point points subtract deduct"""
+    possessions possession items item equipment belongings inventory list notes following throw rolling throwing 1d6 2d6 3d6 difficulty damage point points subtract deduct"""
 _THING_CUES = """lose drop strip strips stripped rob robs robbed relieve relieves confiscate confiscates steal steals serve serves
     count counts buy purchase adjust amend update adjustment adjustments changes"""
 _FLOW_CUES = "if unless should otherwise else assuming provided providing failing lucky unlucky"
@@ -115,7 +116,7 @@ def _find_tested(book: Vocabulary, drafts: list[Draft], text: str) -> None:
     for head in heads:
         for atom in atoms_of(head, words)[0]:
             found = holdings_of(atom, words)
-            is_skill = False
+            is_skill = follows_thing = False
             for part in " and ".join(found[1][:12]).split(" and ") if found else ():
                 if (
                     words(KEYWORD).fullmatch(part)
@@ -131,9 +132,11 @@ def _find_tested(book: Vocabulary, drafts: list[Draft], text: str) -> None:
                         not thing.determiner
                         and skill_in(part, words, is_expected=True)
                         and not thing.is_counted
+                        and not (follows_thing and not part.isupper())
                     ):
                         bare[part] = None
                     else:
+                        follows_thing = True
                         book.things.seek(thing)
     for name in bare:
         # With no list of skills to go by, a name that never follows an article or a verb of getting is one.

@@ -10,7 +10,7 @@ from turnto.compile.sentences.holding import held, standing
 from turnto.compile.sentences.lexicon import Lexicon, number
 from turnto.compile.sentences.outcomes import outcome_test
 from turnto.compile.sentences.scene import Scene
-from turnto.compile.sentences.writing import all_of, any_of, quoted
+from turnto.compile.sentences.writing import UNREAD, all_of, any_of, quoted
 from turnto.manuscript.text import Link
 
 _CONNECTOR = (
@@ -42,6 +42,17 @@ def atoms_of(head: str, words: Lexicon) -> tuple[list[str], list[str]]:
         text = words(r" ?\((?:whether|even if|regardless|see|as|e\.g|i\.e)\b[^()]*\)").sub("", text)
         text = words(r" ?\((?:@if|provided) ([^()]*)\)").sub(r" and \1", text)
         text = words(r" ?\(((?:and|or|but) [^()]*?)\.?\)").sub(r" \1", text)
+    text = words(r"^(you win)(?: the \w+)?,? and (?:the \w+|it) (?:takes|lasts)(?: for)? ").sub(
+        r"\1 in ", text
+    )
+    if " no" in text:
+        text = (
+            words(r"(?<=\w),? (?:but|and) (?:not (?=an? |the |(?-i:[A-Z]))|no )").sub(
+                " and you do not have ", text
+            )
+            if words("you @have").match(text)
+            else text
+        )
     parts = words(_CONNECTOR).split(text)
     atoms = [parts[0]] + [
         part if words(r"you|the\b").match(part) else f"you{'' if part[0] == chr(39) else ' '}{part}"
@@ -57,6 +68,8 @@ def test_of(head: str, scene: Scene, link: Link | None) -> Test:
     if words(r"in \w+ case").fullmatch(head):
         return Test(kind="then")
     atoms, joiners = atoms_of(head, words)
+    if len(atoms) == 2 and atoms[0].lower() == "you can" and words(r"you @wish").match(atoms[1]):
+        return WISH  # What that needs is read with its link.
     tests = [_atom(scene.book.scores.marked(atoms[0]), scene, link)]
     for atom in atoms[1:]:
         tests.append(
@@ -65,7 +78,9 @@ def test_of(head: str, scene: Scene, link: Link | None) -> Test:
             else _atom(scene.book.scores.marked(atom), scene, link)
         )
     test = tests[0] if len(tests) == 1 else _joined(tests, joiners)
-    return test.opposite() if head[:6].lower() == "unless" else test
+    if head[:6].lower() != "unless":
+        return test
+    return _not_yet(scene, link) if test.is_history and test.kind == "yes" else test.opposite()
 
 
 def _after_wish(atom: str, scene: Scene, link: Link | None) -> Test:
@@ -122,19 +137,21 @@ def _atom(text: str, scene: Scene, link: Link | None, is_doubted: bool = False) 
     ).match(text):
         return WISH
     is_of_holding = words(r"you (?:have|possess) (?:an? |the |(?-i:[A-Z]))(?!§)").match(text)
+    test = None
     for form in () if is_of_holding else (_reply, outcome_test, _history, _box, _threshold, standing):
         if test := form(text, scene, link):
             return test
-    if test := held(text, scene, is_doubted):
+    if (test := held(text, scene, is_doubted)) and test is not NOT_UNDERSTOOD:
         return test
-    deed = words(
+    deed = not test and words(
         r"you@now(?: do not| don't)?@now (?:@act(?! (?:any|damage|an? [0-9]|[0-9]))"
         r"|(?!@state|@past|not\b|don\b|\w+[^e]ed\b|\w+ly\b|take\b|(?:pick|throw)(?: an?)? (?:@n|num))[a-z]+\b)"
     ).match(text)
-    return (
-        WISH
-        if deed
-        else replace(NOT_UNDERSTOOD, is_voluntary=words(r"you (?:can|may|might) ").match(text) is not None)
+    if deed:
+        return WISH
+    is_denial = words(r"you(?: \w+)?(?: not| never|n't)\b").match(text) is not None
+    return Test(
+        UNREAD, is_voluntary=words(r"you (?:can|may|might) ").match(text) is not None, is_negative=is_denial
     )
 
 
@@ -143,7 +160,11 @@ def _reply(text: str, scene: Scene, _link: Link | None) -> Test | None:
         r"(?:so|yes|(?P<bare>not|no)|(?:you (?:do|did|have|are|were|can)|it (?:is|was|does)|there is"
         rf"|they are){_NOT}(?: so| this| that)?|you (?P<cannot>cannot|can't)(?: do so| do this)?)"
     ).fullmatch(text)
-    return found and Test(kind="no" if found["bare"] or found["no"] or found["cannot"] else "yes")
+    if not found:
+        return None
+    return Test(
+        kind="no" if found["bare"] or found["no"] or found["cannot"] else "yes", is_bare=" " not in text
+    )
 
 
 def _history(text: str, scene: Scene, link: Link | None) -> Test | None:
@@ -168,6 +189,11 @@ def _history(text: str, scene: Scene, link: Link | None) -> Test | None:
         return None
     if not found["no"]:
         return Test(kind="yes", is_history=True)
+    return _not_yet(scene, link)
+
+
+def _not_yet(scene: Scene, link: Link | None) -> Test:
+    """ "If you have not already done so" speaks of a visit to the choice's target."""
     if link is None or link.kind != "plain" or link.target not in scene.book.manuscript.named:
         return NOT_UNDERSTOOD
     return replace(Test(f"visited({quoted(link.target)})").opposite(), is_voluntary=True, is_history=True)
@@ -189,14 +215,18 @@ def _can_come_back(scene: Scene) -> bool:
 
 def _box(text: str, scene: Scene, _link: Link | None) -> Test | None:
     words, boxes = scene.book.words, scene.section.tickboxes
-    if not words(r"box|there").search(text):
+    if not words(r"box|there|tick|marked").search(text):
         return None
     if not boxes:
         return NOT_UNDERSTOOD if words(r"\btick").search(text) else None
     if found := words(
-        rf"{_BOX} (?:is|was|has){_NOT}(?: been| yet)* (?:(?P<ticked>{_TICKED}|an? tick(?: in it)?)|{_EMPTY})"
+        rf"(?:{_BOX}|it) (?:is|was|has){_NOT}(?: been| yet| already)* "
+        rf"(?:(?P<ticked>{_TICKED}|an? tick(?: in it)?)|{_EMPTY})"
     ).fullmatch(text):
-        return Test("ticks > 0").unless(bool(found["no"]) == bool(found["ticked"]))
+        return Test(
+            "ticks == 0" if bool(found["no"]) == bool(found["ticked"]) else "ticks > 0",
+            is_negative=bool(found["no"]),
+        )
     if found := words(
         r"there (?:is|was)(?: already)? (?:an?|(?P<no>no|not a)) (?:tick|mark)(?: already)? in "
         rf"(?:any of )?{_BOX}(?: already)?|there is one there already"

@@ -114,6 +114,10 @@ class Things:
         main = self.main(wording)
         return main in self.given or any(use == main for _, use in self.serving)
 
+    def doubted(self) -> set[Wording]:
+        """Those that some unread sentence may give."""
+        return {wording for wording, how in self._tokens if how == "named"}
+
     def name(self, wording: Wording) -> str:
         main = self.main(wording)
         return self._fixed.get(main) or self.met.get(main, main).name

@@ -50,7 +50,7 @@ def singular(word: str) -> str:
     )
 
 
-def wording_at(text: str, start: int, words: Lexicon, anything: bool = False) -> tuple[Wording, int] | None:
+def wording_at(text: str, start: int, words: Lexicon) -> tuple[Wording, int] | None:
     """The thing that is named at `start`, and where its name ends."""
     lead = words(_DETERMINER).match(text, start)
     assert lead
@@ -83,9 +83,13 @@ def wording_at(text: str, start: int, words: Lexicon, anything: bool = False) ->
     is_thing = not words.words("not_a_thing") & {wording.noun, f"{wording.noun}s"} or (
         found[-1][0].isupper()
         and len(found) > 1
-        and wording.noun not in ("item", "discipline", "skill", "point")
+        and wording.noun not in ("item", "discipline", "skill", "point", "weapon")
     )
-    return (wording, end) if is_thing or anything else None
+    return (
+        (wording, end)
+        if is_thing and wording.noun[0].isalpha() and wording.noun not in NUMBER_WORDS
+        else None
+    )
 
 
 def _is_followed_by_stop(text: str, at: int) -> bool:
@@ -94,11 +98,11 @@ def _is_followed_by_stop(text: str, at: int) -> bool:
 
 
 def _wording(found: list[str], determiner: str, text: str, words: Lexicon) -> Wording:
-    low = [word.lower() for word in found]
+    low = [word.lower() for word in found[found[0] == "1" and len(found) > 1 :]]
     if "of" in low[1:-1]:
         at = low.index("of")
         if low[at - 1] in words.words("measure") and (low[at - 1] != "ring" or low[-1] == "keys"):
-            found, low = found[at + 1 :], low[at + 1 :]
+            low = low[at + 1 :]
     at = low.index("of", 1) - 1 if "of" in low[1:] else len(low) - 1
     noun = singular(low[at])
     details = {str(number(word)) if word in NUMBER_WORDS else word for word in low[:at] + low[at + 1 :]}
