@@ -100,3 +100,11 @@ def test_a_link_to_a_section_that_the_other_book_lacks_is_refused(write, run, tm
     result = run("publish", *books, "-o", tmp_path / "out.pdf")
     assert result.exit_code == 1
     assert "section 7 of The Salt Isles" in result.stderr
+
+
+def test_books_bound_under_a_new_title_are_still_linked(write, run_json, tmp_path):
+    books = [write(NORTH, "north.txt"), write(ISLES, "isles.txt")]
+    numbers = run_json("publish", *books, "-o", tmp_path / "out.md", "--set", "title=Both Roads")["numbers"]
+    copy = turnto.read(tmp_path / "out.md")
+    assert copy.title == "Both Roads"
+    assert (numbers["north:1"], numbers["isles:2"]) in links_of(copy.graph)

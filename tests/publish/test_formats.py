@@ -71,6 +71,7 @@ def test_text_that_looks_like_markup_stays_text_in_the_page(hostile, tmp_path, p
     turnto.publish(hostile, tmp_path / "out.html")
     page.on("dialog", lambda dialog: pytest.fail("a script ran"))
     page.goto((tmp_path / "out.html").as_uri())
+    page.get_by_role("button").filter(has_text=re.compile("Begin|Start|Play")).first.click()
     for line in HOSTILE:
         page.get_by_text(line).first.wait_for()
 
@@ -108,7 +109,11 @@ def test_epubcheck_reports_nothing(mill, tool, tmp_path):
     )
     turnto.publish(book, tmp_path / "out.epub", proof=True)
     # Debian's command is the jar itself, which runs only where the kernel has been told how.
-    command = [tool("java"), "-jar"] if zipfile.is_zipfile(tool("epubcheck")) else []
+    command = (
+        [tool("java"), "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar"]
+        if zipfile.is_zipfile(tool("epubcheck"))
+        else []
+    )
     command += [tool("epubcheck"), tmp_path / "out.epub"]
     result = subprocess.run(command, capture_output=True, text=True, timeout=300, check=False)
     assert "No errors or warnings detected" in result.stdout, result.stdout + result.stderr
@@ -144,3 +149,14 @@ def test_libreoffice_opens_the_word_file(mill, tool, tmp_path):
         page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(tmp_path / "out.pdf")
     )
     assert "Go back: turn to 1." in text
+
+
+@pytest.mark.parametrize(("story", "kind"), [("city-hub", "pdf"), ("forest-contest", "docx")])
+def test_a_printed_story_gives_the_same_verdicts(tmp_path, story, kind):
+    def verdicts(book, numbers):
+        findings = [each for each in turnto.check(book, time=120).findings if each.code != "undecided"]
+        found = sorted((each.code, numbers.get(each.section, each.section)) for each in findings)
+        return found, turnto.builds(book, time=120).can_win
+
+    numbers = turnto.publish(story, tmp_path / f"out.{kind}", shuffle=True).numbers
+    assert verdicts(tmp_path / f"out.{kind}", {}) == verdicts(story, numbers)

@@ -156,3 +156,31 @@ def test_scattering_leaves_a_spread_between_linked_sections_by_adding_up_what_li
     for one, other in combinations(range(len(order)), 2):
         if {(order[one], order[other]), (order[other], order[one])} & links:
             assert sum(lengths[name] for name in order[one + 1 : other]) >= 1
+
+
+def test_another_books_answers_are_not_written_over(write, tmp_path):
+    write('wins = ["2"]', "book.answers.toml")
+    other = write('deaths = ["7"]', "out.answers.toml")
+    for _ in range(2):
+        turnto.publish(write("1\nTurn to 2.\n2\nDawn.\n", "book.txt"), tmp_path / "out.epub")
+    assert other.read_text() == 'deaths = ["7"]'
+    assert turnto.read(tmp_path / "out.epub").manuscript.answers.wins == ("2",)
+
+
+def test_a_puzzle_whose_answer_the_format_knows_keeps_its_numbers_and_its_secret(write, tmp_path):
+    bodies = {
+        n: f'<choice idref="sect{n + 1}"><link-text>Turn to {n + 1}</link-text>.</choice>'
+        for n in range(1, 9)
+    }
+    bodies |= {
+        3: '<puzzle idref="sect4">If you know the code, turn to that section.</puzzle>',
+        9: "<p>Dawn.</p>",
+    }
+    sections = "".join(
+        f'<section class="numbered" id="sect{n}"><meta><title>{n}</title></meta><data>{body}</data></section>'
+        for n, body in bodies.items()
+    )
+    numbers = shuffled(write(f"<gamebook>{sections}</gamebook>", "book.xml"))
+    copy = turnto.read(tmp_path / "out.md").manuscript
+    assert (numbers["3"], numbers["4"], copy.answers.links) == ("3", "4", {"3": ("4",)})
+    assert "4" not in copy.named["3"].body[0].text

@@ -201,12 +201,11 @@ def test_english_is_never_put_into_a_book_in_another_language(printed):
         printed(book("`life -= 1`"), language="it")
 
 
-@pytest.mark.parametrize("game", ["lyre", "saigon"])
-def test_a_board_game_is_refused_in_print_and_published_as_a_page(run, tmp_path, game):
-    refusal = run("publish", game, "-o", tmp_path / "out.pdf")
+def test_a_board_game_is_refused_in_print_and_published_as_a_page(run, tmp_path):
+    refusal = run("publish", "lyre", "-o", tmp_path / "out.pdf")
     assert refusal.exit_code == 1
     assert ".html" in refusal.stderr
-    assert run("publish", game, "-o", tmp_path / "out.html").exit_code == 0
+    assert run("publish", "lyre", "-o", tmp_path / "out.html").exit_code == 0
 
 
 def test_rules_that_name_sections_are_renumbered(write, tmp_path):

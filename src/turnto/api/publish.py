@@ -13,6 +13,7 @@ from turnto.errors import BookError
 from turnto.files import write_atomically
 from turnto.findings.finding import Finding
 from turnto.findings.phrasing import counted, listed
+from turnto.links.build import graph_of
 from turnto.manuscript.manuscript import Manuscript
 from turnto.manuscript.text import Picture
 from turnto.publish.binding import Volume, bound, clashing_keywords
@@ -24,7 +25,7 @@ from turnto.publish.pictures import plate_of
 from turnto.publish.printing import Printing, with_remarks
 from turnto.publish.refusal import Refused, unspelt_remark, unspelt_text
 from turnto.publish.renumber import Renumbering, with_secrets_kept
-from turnto.publish.stored import SavedNumbers, answers_text, read_numbers
+from turnto.publish.stored import SavedNumbers, answers_copy_path, answers_text, read_numbers
 from turnto.read.answers import answers_path
 from turnto.read.bundled import GAMES
 from turnto.read.manuscript import read_manuscript
@@ -62,7 +63,7 @@ def publish(
             f"turnto cannot publish {output.name}: its name should end in {listed(_FORMATS, 'or')}."
         )
     sources = [book] if isinstance(book, Book | str | PathLike) else book
-    books = [_with_design(opened(source)) for source in sources]
+    books = [opened(source) for source in sources]
     if not books:
         raise BookError("There is no book to publish.")
     if keep_layout and (len(books) > 1 or output.suffix.lower() != ".docx"):
@@ -88,12 +89,8 @@ def _with_design(book: Book) -> Book:
     sections = tuple(
         replace(each, pinned=True) if each.name in pinned else each for each in manuscript.sections
     )
-    title = str(design.get("title", manuscript.title))
     return Book(
-        replace(
-            manuscript, front_matter={**manuscript.front_matter, **design}, sections=sections, title=title
-        ),
-        own,
+        replace(manuscript, front_matter={**manuscript.front_matter, **design}, sections=sections), own
     )
 
 
@@ -106,9 +103,12 @@ class _Job:
     pages: dict[str, int] = field(default_factory=dict)
     beside: dict[Path, bytes] = field(default_factory=dict)  # Files that the book cannot do without.
     saving: SavedNumbers | None = None
+    keeps_saved: bool = False
 
     def __post_init__(self) -> None:
         self.kind = self.output.suffix.lower()
+        title = self.books[0].settings.get("title")
+        self.books = list(map(_with_design, self.books))
         self.findings = [self._checked(book) for book in self.books]
         self.book = self.books[0]
         # For each book, the name in `self.book` of each of its sections.
@@ -116,13 +116,12 @@ class _Job:
         if len(self.books) > 1:
             volumes = [Volume(book.manuscript, book.graph, book.compiled) for book in self.books]
             manuscript, self.names = bound(volumes)
-            self.book = Book(
-                replace(manuscript, title=str(self.book.settings.get("title", manuscript.title))),
-                self.book.settings,
-            )
+            self.book = Book(manuscript, self.book.settings)
             self.notes += clashing_keywords(volumes)
             if not self.proof:
                 self.book.program()
+        if title and "title" not in self.book.settings:
+            self.book = Book(replace(self.book.manuscript, title=str(title)), self.book.settings)
         self.design = design_of(self.book.manuscript)
         self.labels = {
             own: f"{book.manuscript.path.stem}:{name}" if len(self.books) > 1 else name
@@ -158,12 +157,14 @@ class _Job:
             seed = saved.seed if seed is None else seed
             last = saved.by_seed.get(seed, {})
             kept = {name: last[label] for name, label in self.labels.items() if label in last}
+            self.keeps_saved = bool(kept)
             self.numbers = shuffled(manuscript, graph, self.design, seed, kept)
             self.saving = SavedNumbers(seed, {**saved.by_seed, seed: self._labelled()})
             if orphans := [self.labels[name] for name in unlinked(graph)]:
                 self.notes.append(
                     f"Nothing leads to {listed(orphans)}, so the shuffle left {'them' if orphans[1:] else 'it'} in "
-                    "place. If a reader works the number out from another section's, say so under [links] in your answers."
+                    "place. If a reader works the number out from another section's, say so under [links] in "
+                    "your answers."
                 )
             if moved := [self.labels[name] for name, number in kept.items() if self.numbers[name] != number]:
                 self.notes.append(f"These could not keep their saved numbers: {listed(moved)}.")
@@ -176,12 +177,7 @@ class _Job:
 
     def content(self) -> bytes | str:
         if self.kind == ".html":
-            from turnto.publish.playable import playable_page
-
-            is_same = all(name == number for name, number in self.numbers.items())
-            book = self.book if is_same else self._same_graph(self.renumbered)
-            numbers = self.numbers if len(self.books) == 1 else None
-            return playable_page(book.program(), book.manuscript, numbers=numbers, settings=book.settings)
+            return self._page()
         if self.kind == ".md":
             from turnto.publish.markdown import markdown_of
 
@@ -205,8 +201,27 @@ class _Job:
         self.pages = first_pages(pdf, edition)
         near, total = links_in_sight(pdf) if self.saving else (0, 0)
         if total:
-            self.notes.append(f"{near:,} of {counted(total, 'link')} lead to the same two-page spread.")
+            advice = f" Deleting {self.numbers_path.name} to shuffle afresh may leave fewer."
+            is_stale = self.keeps_saved and near * 100 > total
+            self.notes.append(
+                f"{near:,} of {counted(total, 'link')} lead to the same two-page spread.{advice * is_stale}"
+            )
         return pdf
+
+    def _page(self) -> str:
+        from turnto.publish.playable import playable_page
+
+        book = self.book
+        if any(name != number for name, number in self.numbers.items()):
+            try:
+                book = self._same_graph(self.renumbered)
+            except Refused:
+                if self.saving:
+                    raise
+                # A page needs no numbers, so rules that work out a section's name may keep it.
+                self.numbers = {name: name for name in self.numbers}
+        numbers = self.numbers if len(self.books) == 1 else None
+        return playable_page(book.program(), book.manuscript, numbers=numbers, settings=book.settings)
 
     def same_layout(self) -> bytes:
         from turnto.publish.keep_layout import renumbered_word
@@ -217,7 +232,11 @@ class _Job:
 
     def _same_graph(self, manuscript: Manuscript) -> Book:
         book = Book(manuscript, self.book.settings)
-        refuse_changed(self.book.graph, self.numbers, links_of(book.graph))
+        # Compiling is slow, and adds to the flowchart only where a rule leads somewhere.
+        needs_rules = any(own.ways for own in self.book.compiled.rule_ways.values())
+        refuse_changed(
+            self.book.graph, self.numbers, links_of(book.graph if needs_rules else graph_of(manuscript))
+        )
         return book
 
     def _read_back(self, content: bytes, beside: Mapping[str, bytes]) -> None:
@@ -280,18 +299,22 @@ class _Job:
             path for each in manuscripts for path in (each.answers.path, answers_path(each.path)) if path
         ]
         sources = [*(path for each in manuscripts for path in each.sources), *own_answers]
+        for path, part in self.beside.items():
+            if path.is_file() and path.read_bytes() != part:
+                raise BookError(
+                    f"The book needs its own {path.name}, but {path} is another. Choose another folder."
+                )
         write_atomically(self.output, content, sources=sources)
         files = [self.output]
         for path, part in self.beside.items():
-            if not (path.is_file() and path.read_bytes() == part):
+            if not path.is_file():
                 path.parent.mkdir(exist_ok=True)
                 write_atomically(path, part, sources=sources)
                 files.append(path)
-        if self.kind != ".html" and (answers := answers_text(self.renumbered.answers)):
-            path = answers_path(self.output)
-            if path.resolve() in {each.resolve() for each in own_answers}:
-                path = self.output.with_name(f"{self.output.name}.answers.toml")
-            write_atomically(path, answers, sources=sources)
+        if self.kind != ".html" and (
+            path := answers_copy_path(self.output, self.renumbered.answers, own_answers)
+        ):
+            write_atomically(path, answers_text(self.renumbered.answers), sources=sources)
             files.append(path)
         if self.saving:
             try:

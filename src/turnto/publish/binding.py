@@ -127,15 +127,13 @@ def _introductions(volumes: Sequence[Volume], parts: Sequence[Manuscript]) -> It
 def _answers(each: Sequence[Answers]) -> Answers:
     return replace(
         each[0],
-        series=any(answers.series for answers in each),
-        **{
-            name: tuple(item for answers in each for item in getattr(answers, name))
-            for name in ("wins", "deaths", "accept")
-        },
-        **{
-            name: {key: value for answers in each for key, value in getattr(answers, name).items()}
-            for name in ("links", "same", "means")
-        },  # type: ignore[arg-type]
+        series=any(own.series for own in each),
+        wins=tuple(name for own in each for name in own.wins),
+        deaths=tuple(name for own in each for name in own.deaths),
+        accept=tuple(entry for own in each for entry in own.accept),
+        links={name: targets for own in each for name, targets in own.links.items()},
+        same={name: wordings for own in each for name, wordings in own.same.items()},
+        means={words: rule for own in each for words, rule in own.means.items()},
     )
 
 

@@ -121,12 +121,14 @@
 #let with-remarks(remarks, body) = if not book.proof { body } else {
   block(above: leading + line-height, grid(columns: (1fr, notes-width - 14pt), gutter: 14pt, body, {
     set text(size: 7.5pt, fill: rgb("#9b1c1c"), hyphenate: false)
+    set par(leading: 0.55em)
     for remark in remarks { block(stroke: (left: 1pt + rgb("#9b1c1c")), inset: (left: 5pt, y: 2pt), below: 7pt, plain(remark)) }
   }))
 }
 
 #let leaves(all) = for leaf in all {
   pagebreak(weak: true)
+  set page(columns: if leaf.is_form or book.proof { 1 } else { design.columns })
   with-remarks((), {
     set par(first-line-indent: 0pt, spacing: apart)
     if leaf.title != "" { heading(level: 1, leaf.title) }

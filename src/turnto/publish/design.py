@@ -103,7 +103,7 @@ def design_of(manuscript: Manuscript) -> Design:
     usual_size = 10 if width < 340 or columns == "2" else 10.5 if width < 425 else 11
     cover = said.text("cover")
     return Design(
-        title=said.text("title") or manuscript.title or manuscript.path.stem,
+        title=manuscript.title or manuscript.path.stem,
         subtitle=said.text("subtitle"),
         author=said.text("author"),
         publisher=said.text("publisher"),

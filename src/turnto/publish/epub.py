@@ -153,7 +153,8 @@ class _Writer:
                 return _table("board", [list(map(_text, row)) for row in squares])
             case Boxes(boxes, lines):
                 cells = [
-                    f'<div style="min-height: {lines * 1.5}em"><strong>{_text(box.label)}</strong><br/>{_text(box.note)}</div>'
+                    f'<div style="min-height: {lines * 1.5}em">'
+                    f"<strong>{_text(box.label)}</strong><br/>{_text(box.note)}</div>"
                     for box in boxes
                 ]
                 return _table("boxes", [cells])
@@ -212,7 +213,8 @@ class _Writer:
             '<meta property="schema:accessibilityFeature">structuralNavigation</meta>',
             "</metadata><manifest>",
             *(
-                f'<item id="f-{name}" href="{name}" media-type="{_MEDIA_TYPES[name.rpartition(".")[2]]}"{properties.get(name, "")}/>'
+                f'<item id="f-{name}" href="{name}" '
+                f'media-type="{_MEDIA_TYPES[name.rpartition(".")[2]]}"{properties.get(name, "")}/>'
                 for name in files
             ),
             "</manifest><spine>",

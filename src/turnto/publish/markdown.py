@@ -62,7 +62,8 @@ class _Writer:
 
     def _front_matter(self) -> dict[str, object]:
         manuscript = self.manuscript
-        values = {"title": manuscript.title, **manuscript.front_matter, "language": manuscript.language}
+        values = {"title": "", **manuscript.front_matter, "language": manuscript.language}
+        values["title"] = manuscript.title
         values["start"] = manuscript.start if manuscript.start != manuscript.sections[0].name else ""
         values["pinned"] = [section.name for section in manuscript.sections if section.pinned]
         for name in ("cover", "filler"):

@@ -12,7 +12,7 @@ from turnto.publish.refusal import Refused
 from turnto.publish.scatter import Scatter, length_of
 
 _MENTION = re.compile(
-    r"(?i)(?:\b(?:section|paragraph|paragrafo|paragraphe|sección|párrafo|abschnitt)\s+|§\s*)(\d+)"
+    r"(?i)(?:\b(?:turn to|section|paragraph|paragrafo|paragraphe|sección|párrafo|abschnitt)\s+|§\s*)(\d+)"
 )
 
 

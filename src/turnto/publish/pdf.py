@@ -125,7 +125,7 @@ class _Press:
                         name: getattr(passage, name)
                         for name in ("number", "heading", "chapter", "remarks", "repeated")
                     },
-                    "body": list(self._body(passage.body, design.column_width)),
+                    "body": list(self._body(passage.body)),
                 }
                 for passage in edition.passages
             ],
@@ -150,19 +150,19 @@ class _Press:
         return plate.name
 
     def _leaf(self, leaf: Leaf) -> Data:
-        width = self.design.width - self.design.inside - self.design.outside
-        return {"title": leaf.title, "body": list(self._body(leaf.body, width))}
+        is_form = any(isinstance(block, Boxes | Checklist) for block in leaf.body)
+        return {"title": leaf.title, "is_form": is_form, "body": list(self._body(leaf.body))}
 
-    def _body(self, body: Iterable[Printed], width: float) -> Iterator[Data]:
+    def _body(self, body: Iterable[Printed]) -> Iterator[Data]:
         for is_listed, blocks in groupby(body, key=lambda block: _item(block) is not None):
             if is_listed:
                 steps = [step for block in blocks if (step := _item(block))]
                 items = [{"depth": step.depth, "runs": self._runs(step.paragraph)} for step in steps]
                 yield {"kind": "items", "items": items}
             else:
-                yield from filter(None, (self._block(block, width) for block in blocks))
+                yield from filter(None, map(self._block, blocks))
 
-    def _block(self, block: Printed, width: float) -> Data | None:
+    def _block(self, block: Printed) -> Data | None:
         match block:
             case Paragraph():
                 return {"kind": block.kind, "runs": self._runs(block)}
@@ -175,7 +175,9 @@ class _Press:
                 }
             case Picture() if plate := plate_of(block):
                 # Room is left for a heading, which must stay with the picture under it.
-                width, _ = plate.within(width, self.design.column_height - 3 * self.design.line_height)
+                width, _ = plate.within(
+                    self.design.column_width, self.design.column_height - 3 * self.design.line_height
+                )
                 return {
                     "kind": "picture",
                     "file": self._file(plate),

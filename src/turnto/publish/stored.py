@@ -3,16 +3,18 @@
 import json
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from turnto.errors import BookError
 from turnto.manuscript.answers import Answers
 from turnto.read.answers import VERSION as ANSWERS_VERSION
+from turnto.read.answers import answers_path
 from turnto.read.source import open_source
 
 VERSION = 1
+_COPY = "# The answers under this edition's numbers. Publishing it again replaces this file."
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,14 +67,23 @@ def read_numbers(path: Path) -> SavedNumbers:
     return saved
 
 
+def answers_copy_path(output: Path, answers: Answers, originals: Iterable[Path]) -> Path | None:
+    """Where the new edition will look for its answers, without harm to any that a person wrote."""
+    usual = answers_path(output)
+    exact = output.with_name(f"{output.name}.answers.toml")
+    is_original = usual.resolve() in {path.resolve() for path in originals}
+    if not usual.is_file():
+        return (exact if is_original else usual) if answers_text(answers) != answers_text(Answers()) else None
+    return usual if not is_original and usual.read_bytes().startswith(_COPY.encode()) else exact
+
+
 def answers_text(answers: Answers) -> str:
-    """Empty where there are none."""
     single = {name: getattr(answers, name) for name in ("start", "series", "wins", "deaths", "accept")}
     lines = [f"{name} = {_toml(value)}" for name, value in single.items() if value]
     for name in ("links", "same", "means"):
         if table := getattr(answers, name):
             lines += ["", f"[{name}]", *(f"{_toml(key)} = {_toml(value)}" for key, value in table.items())]
-    return "\n".join([f"version = {ANSWERS_VERSION}", *lines, ""]) if lines else ""
+    return "\n".join([_COPY, f"version = {ANSWERS_VERSION}", *lines, ""])
 
 
 def _toml(value: object) -> str:

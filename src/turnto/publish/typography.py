@@ -13,7 +13,6 @@ _STAT_BLOCK = re.compile(rf"(?P<name>[^.!?\n]{{1,50}}?)[:,]?\s+(?P<scores>{_SCOR
 _TWO_WORD_SCORES = ("COMBAT SKILL", "LIFE POINTS", "HIT POINTS")
 _LIKE_CODE = re.compile(r"[<>{}#\\=`$]")
 _OPENING = r"""(?:^|(?<=[\s(\[—–“‘]))"""
-_QUOTES = {"en": "“”‘’", "it": "“”‘’", "es": "“”‘’", "fr": "“”‘’", "de": "„“‚’"}
 # XML has no way to hold these, and no font draws them.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe\uffff]")
 
@@ -47,7 +46,7 @@ def _curled(paragraph: Paragraph, language: str) -> Paragraph:
     text = printable(paragraph.text).replace("\t", " ")
     is_code = paragraph.kind == "verbatim" or any(mark.style == "code" for mark in paragraph.marks)
     if ('"' in text or "'" in text) and not is_code and not _LIKE_CODE.search(text):
-        double_open, double_close, single_open, apostrophe = _QUOTES.get(language, _QUOTES["en"])
+        double_open, double_close, single_open, apostrophe = tuple("„“‚’" if language == "de" else "“”‘’")
         text = re.sub(rf'{_OPENING}"(?=\S)', double_open, text).replace('"', double_close)
         text = re.sub(rf"(?i){_OPENING}'(?=\S)(?!(?:tis|twas|em|\d\d)s?\b)", single_open, text).replace(
             "'", apostrophe

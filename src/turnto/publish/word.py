@@ -60,12 +60,14 @@ def _paragraph(style: str, runs: str, new_page: bool = False) -> str:
 
 def _reference(bookmark: str, number: str) -> str:
     """CHARFORMAT has Word keep the field's own style, where it would copy the heading's."""
-    style = '<w:rPr><w:rStyle w:val="SectionReference"/></w:rPr>'
+    run = '<w:r><w:rPr><w:rStyle w:val="SectionReference"/></w:rPr>'
     begin, separate, end = (
-        f'<w:r>{style}<w:fldChar w:fldCharType="{mark}"/></w:r>' for mark in ("begin", "separate", "end")
+        f'{run}<w:fldChar w:fldCharType="{mark}"/></w:r>' for mark in ("begin", "separate", "end")
     )
-    instruction = f'<w:r>{style}<w:instrText xml:space="preserve"> REF {bookmark} \\h \\* CHARFORMAT </w:instrText></w:r>'
-    return f"{begin}{instruction}{separate}<w:r>{style}<w:t>{number}</w:t></w:r>{end}"
+    instruction = (
+        f'{run}<w:instrText xml:space="preserve"> REF {bookmark} \\h \\* CHARFORMAT </w:instrText></w:r>'
+    )
+    return f"{begin}{instruction}{separate}{run}<w:t>{number}</w:t></w:r>{end}"
 
 
 class _Writer:
@@ -189,6 +191,7 @@ class _Writer:
                 across, down = map(Pt, plate.within(width, self.design.column_height * 0.9))
                 self.pictures += 1
                 inline = CT_Inline.new_pic_inline(self.pictures, relation, plate.name, across, down)
+                inline.attrib.update({f"dist{side}": "0" for side in "TBLR"})
                 inline.docPr.set("descr", printable(block.description))
                 return _paragraph(
                     "Picture",
@@ -217,7 +220,8 @@ def _table(style: str, rows: list[list[str]], widths: list[float], height: float
         for row in rows
     )
     return (
-        f'<w:tbl><w:tblPr><w:tblStyle w:val="{style}"/><w:tblW w:w="{sum(twips)}" w:type="dxa"/><w:jc w:val="center"/></w:tblPr><w:tblGrid>'
+        f'<w:tbl><w:tblPr><w:tblStyle w:val="{style}"/><w:tblW w:w="{sum(twips)}" w:type="dxa"/>'
+        '<w:jc w:val="center"/></w:tblPr><w:tblGrid>'
         + "".join(f'<w:gridCol w:w="{width}"/>' for width in twips)
         + "</w:tblGrid>"
         + "".join(f"<w:tr><w:trPr>{properties}</w:trPr>{line}</w:tr>" for line in lines)

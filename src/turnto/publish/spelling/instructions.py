@@ -111,8 +111,8 @@ class Speller:
         if isinstance(test, ast.Constant):
             return yes if test.value else no
         if isinstance(test, ast.BoolOp) and any(map(self._asks_a_function, test.values[1:])):
-            rest = test.values[1] if len(test.values) == 2 else ast.BoolOp(test.op, test.values[1:])
-            later = self.either(rest, yes, no)
+            others = test.values[1] if len(test.values) == 2 else ast.BoolOp(test.op, test.values[1:])
+            later = self.either(others, yes, no)
             return self.either(
                 test.values[0], *((later, no) if isinstance(test.op, ast.And) else (yes, later))
             )

@@ -223,12 +223,8 @@ class PassageSpeller:
         clauses = clauses_of(taking)
         is_inline = clauses is not None and all(lacks_number(prose, link) for link in links)
         if taking and not is_inline:
-            first = (
-                [Say(sentence(f"if you do, first {all_of(clauses)}"))]
-                if clauses
-                else [Say("If you do:"), *taking]
-            )
-            items.append(first)
+            words = sentence(f"if you do, first {all_of(clauses)}") if clauses else "If you do:"
+            items.append([Say(words), *([] if clauses else taking)])
         lines = _flowed(items, opening, source)
         inline = clauses if clauses and is_inline else ()
         return [

@@ -128,7 +128,8 @@ class Phrases:
         keys = node.keys if isinstance(node, ast.Dict) else map(ast.Constant, range(len(node.elts)))
         entries = list(zip(keys, node.values if isinstance(node, ast.Dict) else node.elts, strict=True))
         if name is None and len(entries) <= _MOST_ENTRIES_IN_A_SENTENCE:
-            return f"this list ({', '.join(f'{self.amount(value)} for {self.amount(key)}' for key, value in entries if key)})"
+            cases = (f"{self.amount(value)} for {self.amount(key)}" for key, value in entries if key)
+            return f"this list ({', '.join(cases)})"
         if name is None or not all(isinstance(part, ast.Constant) for entry in entries for part in entry):
             raise self._too_hard(node)
         title = name.replace("_", " ").capitalize()
