@@ -140,7 +140,9 @@ def solved(policy, ends, earned):
                 rows[node][onward] += share
                 users[onward].add(node)
     done = {}
-    for node in sorted(list(policy)[::-1], key=lambda node: len(policy[node]) > 1):
+    for node in [
+        node for many in (False, True) for node in reversed(policy) if (len(policy[node]) > 1) == many
+    ]:
         row = done[node] = rows.pop(node)
         if again := row.pop(node, 0):
             for onward in row:

@@ -88,7 +88,8 @@ def test_hints_give_each_open_choices_odds(write):
 
 def test_hints_carry_on_past_an_unread_sentence(write):
     book = write(
-        "## a\n- [On](#b)\n- [Off](#c)\n\n## b\n`unread('Odd.')`\n\n- [Up](#c)\n- [Down](#d)\n\n## c\n`lose()`\n\n## d\n`win()`\n"
+        "## a\n- [On](#b)\n- [Off](#c)\n\n## b\n`unread('Odd.')`\n\n- [Up](#c)\n- [Down](#d)\n\n"
+        "## c\n`lose()`\n\n## d\n`win()`\n"
     )
     game = Game(read(book).program(), Dice(seeded(1)))
     assert choice_odds(game) == [(0, 1), (0, 0)]

@@ -3,6 +3,7 @@
 import ctypes
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,7 +26,8 @@ _EFFORT = 1_000_000  # Entries between looks at the clock.
 _FIRST_SLOTS = 4096
 _MOST_SMALL = 600
 _LOAD, _LAST_LOAD = 0.75, 0.88  # The second is for a table that can grow no more.
-_LONGEST_WALK = 20_000
+_LONGEST_WALK = 50_000
+_LEAST_WALKING = 0.1  # Seconds between sweeps.
 _MB = 2**20
 _SOLVE_SMALL = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
 
@@ -87,6 +89,7 @@ class Search:
         self.engine, self.budget, self.guide = engine, budget, guide
         self.stopped: Stop | None = None
         self._slack = 0.0  # What large components may add to the error of any value.
+        self._sweep_seconds = 0.0
         layout, expander = engine.model.layout, engine.expander
         self._record = np.zeros(1, SEARCH)
         self._arrays: dict[str, Words] = {}
@@ -145,26 +148,52 @@ class Search:
         return False
 
     def narrow(self, key: Key, until: float) -> None:
-        """Spends the time on better bounds for a state that could not be solved."""
-        s, root = self.s, self._at_root(key)
-        if not s["bounded"]:
-            is_cramped = self._most_slots() < 2 * s["slots"]
-            table.turn_to_bounds(
-                s, self._slack, min(0.3 * s["slots"] / (s["used"] + 1), 1) if is_cramped else 1.0
-            )
-            s["path_room"] = max(min(_LONGEST_WALK, self.budget.room // 200 // s["words"]), 2)
-            self._hold("path", s["path_room"] * s["words"])
-        try:
-            while True:
-                began = now()
-                status = walk.narrow(s, root, _EFFORT)
-                if status == explore.DONE:
-                    return
+        """Spends the time on better bounds for a state that could not be solved.
+
+        Walks add the states that matter most, and sweeps, which get a fifth of the time, pass their news on.
+        """
+        if not self.s["bounded"]:
+            self._turn_to_bounds()
+        with suppress(Halt, MemoryError):
+            while self._walked(key, until, max(4 * self._sweep_seconds, _LEAST_WALKING)):
+                self._sweep(key, until)
+            self._sweep(key, until)
+
+    def _turn_to_bounds(self) -> None:
+        s = self.s
+        is_cramped = self._most_slots() < 2 * s["slots"]
+        table.turn_to_bounds(
+            s, self._slack, min(0.3 * s["slots"] / (s["used"] + 1), 1) if is_cramped else 1.0
+        )
+        s["path_room"] = max(min(_LONGEST_WALK, self.budget.room // 400 // s["words"]), 2)
+        self._hold("path", s["path_room"] * s["words"])
+        s["member_room"] = s["path_room"]
+        self._hold("members", s["member_room"] * table.MEMBER_WORDS)
+
+    def _walked(self, key: Key, until: float, seconds: float) -> bool:
+        """False if more walks can do no good: the bounds have met, the table is full, or time is short."""
+        last = until - 1.5 * self._sweep_seconds
+        end = min(now() + seconds, last)
+        while True:
+            began = now()
+            status = walk.narrow(self.s, self._at_root(key), _EFFORT)
+            try:
                 self._serve(status, until)
-                found = self.bounds(key)
-                self._after(began, until, f"between {found.lower:.2%} and {found.upper:.2%} so far")
-        except (Halt, MemoryError):
-            return
+            except Halt:
+                return False
+            self._after(began, until, self._standing(key))
+            if status == explore.DONE or now() > end:
+                return status != explore.DONE and now() < last
+
+    def _sweep(self, key: Key, until: float) -> None:
+        self.s["members_used"], first = 0, now()
+        while walk.sweep(self.s, self._at_root(key), _EFFORT) != explore.DONE:
+            self._after(now(), until, self._standing(key))
+        self._sweep_seconds = now() - first
+
+    def _standing(self, key: Key) -> str:
+        found = self.bounds(key)
+        return f"between {found.lower:.2%} and {found.upper:.2%} so far"
 
     def bounds(self, key: Key) -> Bounds:
         low, high, error = table.value_of(self.s, self._at_root(key))

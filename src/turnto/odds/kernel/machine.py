@@ -36,7 +36,7 @@ _WHOLE = (
     # This record's own address, and that of the search whose picks settle every choice, if there is one.
     *("address", "guide"),
     # `bounded` once the table holds pairs of bounds in place of values.
-    *("met_open", "bounded", "luck", "path", "path_room"),
+    *("met_open", "bounded", "luck", "path", "path_room", "sweeps"),
 )
 _REAL = ("win", "open")  # What those endings are worth.
 SEARCH = np.dtype([*((name, np.int64) for name in _WHOLE), *((name, np.float64) for name in _REAL)])

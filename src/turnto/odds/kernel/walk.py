@@ -4,7 +4,7 @@ from turnto.odds.entries import CHOICE, KEY, LAST, MEMBER, ROUNDED, STATE, VALUE
 from turnto.odds.kernel.explore import DONE, NEEDS_ENTRIES, NEEDS_ROWS, PAUSED
 from turnto.odds.kernel.graph import Indices
 from turnto.odds.kernel.machine import Record, call, inner, kernel, prefetch, reals_at, words_at
-from turnto.odds.kernel.table import ROUNDING, bounds_in, copy, find, home, put_bounds, row_at
+from turnto.odds.kernel.table import MEMBER_WORDS, ROUNDING, bounds_in, copy, find, home, put_bounds, row_at
 from turnto.odds.kernel.tree import after, effort_of, kind_of, number_of, option_end, stride, weigh
 
 NO_ROOM = -1
@@ -163,3 +163,43 @@ def narrow(s: Record, root: int, effort: int) -> int:
         if is_full:
             return NEEDS_ROWS
     return PAUSED
+
+
+@kernel
+def sweep(s: Record, root: int, effort: int) -> int:
+    """Revises every state in the table that is still in doubt, each after those that it leads to.
+
+    A walk passes what it learns only back along its own path; this passes it everywhere. The states to come lie
+    where the members did, and a state's note says which sweep last met it.
+    """
+    waiting, room = words_at(s.members), s.member_room * MEMBER_WORDS
+    if s.members_used == 0:
+        s.sweeps = s.sweeps % 30_000 + 1
+        waiting[0], s.members_used = find(s, root), 1
+    while s.members_used and effort > 0:
+        s.members_used -= 1
+        slot = waiting[s.members_used]
+        row, last = row_at(s, slot if slot >= 0 else -1 - slot), s.words - 1
+        if words_at(row)[0] == 0 or (slot >= 0 and words_at(row)[last] >> s.note_shift == s.sweeps):
+            continue
+        copy(row, s.path, s.words)
+        words_at(s.path)[last] &= s.key_mask
+        words_at(row)[last] = words_at(s.path)[last] | s.sweeps << s.note_shift
+        count = _revise(s, s.path)
+        effort -= effort_of(s, count)
+        if slot < 0:
+            continue
+        waiting[s.members_used] = -1 - slot
+        s.members_used += 1
+        for entry in range(s.entries, s.entries + count * stride(s), stride(s)):
+            if (
+                kind_of(entry) == STATE
+                and s.members_used < room
+                and _gap(entry, count * stride(s)) > CLOSE_ENOUGH
+            ):
+                onward = find(s, entry + 8 * KEY)
+                found = words_at(row_at(s, onward))
+                if found[0] and found[last] >> s.note_shift != s.sweeps:
+                    waiting[s.members_used] = onward
+                    s.members_used += 1
+    return PAUSED if s.members_used else DONE
