@@ -12,7 +12,7 @@ from turnto.prove.numbers import Number
 from turnto.prove.running import Visit
 from turnto.prove.slices import Slice
 
-_LARGEST_SET = 150_000  # Nodes.
+_LARGEST_SET = 40_000  # Nodes. This bounds the time that one step can take.
 _PATIENCE = 24  # Times that a node's set may grow before large numbers are lumped together.
 
 

@@ -23,12 +23,12 @@ def descriptions(cast: Cast, losers: int) -> Iterator[Description]:
         assert character
         traits = [(skill, skill in character.skills) for skill in cast.skills]
         found = [_widened(cast, traits, losers, left, drop_first) for drop_first in (True, False)]
-        # What a character lacks is more often the real cause than what they have, so it may take a word more.
+        # On a tie, what a character lacks is more often the real cause than what they have.
         best = max(
             found,
             key=lambda kept: (
                 (_fitting(cast, kept) & left).bit_count(),
-                -len(kept) - 1.5 * any(has for _, has in kept),
+                -len(kept),
             ),
         )
         fits = _fitting(cast, best)

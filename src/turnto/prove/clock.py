@@ -3,9 +3,9 @@
 Searches are limited by counts of their work, so the results depend on the clock only if it runs out.
 """
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from time import monotonic
 
 Progress = Callable[[float, str], None]
 
@@ -20,21 +20,21 @@ class Overrun(Exception):
 
 class Clock:
     def __init__(self, seconds: float, progress: Progress | None = None) -> None:
-        self._end = self._deadline = time.monotonic() + seconds
+        self._end = self._deadline = monotonic() + seconds
         self._progress = progress
         self._done = self._until = 0.0
         self._doing = ""
         self.ran_out = False
 
     def tick(self) -> None:
-        if time.monotonic() > self._deadline:
+        if monotonic() > self._deadline:
             self.ran_out = True
             raise OutOfTime
 
     @contextmanager
     def part(self, doing: str, until: float, share: float = 1) -> Iterator[None]:
         """Takes the progress bar as far as `until`, and is cut short after `share` of the time that is left."""
-        now = time.monotonic()
+        now = monotonic()
         self._deadline = now + (self._end - now) * share
         self._doing, self._until = doing, until
         self.report(0)

@@ -8,10 +8,16 @@ from oxidd.bcdd import BCDDSubstitution
 from oxidd.util import BooleanOperator
 
 from turnto.program.expression import Binary, Var
+from turnto.prove.clock import Overrun
 from turnto.prove.model import Edge
 from turnto.prove.numbers import TooRich
 from turnto.prove.space import Space
 from turnto.prove.values import Fields, Sets
+
+# One operation on diagrams cannot be interrupted, so none is begun whose operands' sizes multiply past this.
+_HEAVIEST = 4_000_000
+_LIGHT = 100
+_LARGEST_POSSIBLE = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +28,7 @@ class _Undoing:
     blurred: Set  # The bits of variables whose new values are too rich to follow.
     stored: BCDDSubstitution | None
     firm: bool  # Nothing in it is left open.
+    weight: int  # Nodes in its diagrams.
 
 
 class Steps:
@@ -68,13 +75,15 @@ class Steps:
                 except TooRich:
                     blurred.append(assign.name)
         guard = space.test(edge.guard)
+        parts = (guard, bounds, *(bit for _, bit in pairs))
         return _Undoing(
             guard,
             space.cube(draw.name for draw in draws),
             bounds,
             space.cube(blurred),
             Set.make_substitution(pairs) if pairs else None,
-            not blurred and all(map(space.is_firm, (guard, bounds, *(bit for _, bit in pairs)))),
+            not blurred and all(map(space.is_firm, parts)),
+            sum(part.node_count() for part in parts),
         )
 
 
@@ -94,7 +103,13 @@ class Slice:
         """Leaving out states that the value sets rule out keeps the diagrams a hundred times smaller."""
         key = self.steps.sets[node] & self._mask
         if key not in self._possible:
-            self._possible[key] = self.space.sums.all(self.steps.possible(name, node) for name in self.names)
+            states = self.space.true
+            for name in self.names:
+                fewer = states & self.steps.possible(name, node)
+                # Many numbers with their bits side by side would make it huge, and it need not be complete.
+                if len(self.space.bits[name]) < 2 or fewer.node_count() < _LARGEST_POSSIBLE:
+                    states = fewer
+            self._possible[key] = states
         return self._possible[key]
 
     def ignores(self, edge: Edge) -> bool:
@@ -104,6 +119,8 @@ class Slice:
         """The states from which the edge can lead into these. It still speaks of dropped variables and loose bits."""
         undoing = self.steps.undoing(edge, edge.writes & self.kept)
         self.exact &= undoing.firm
+        if undoing.weight > _LIGHT and undoing.weight * states.node_count() > _HEAVIEST:
+            raise Overrun
         if edge.draws:
             states = states.apply_exists(BooleanOperator.AND, undoing.bounds, undoing.drawn)
         if not undoing.firm:

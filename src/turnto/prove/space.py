@@ -30,7 +30,7 @@ from turnto.prove.numbers import Arithmetic, Number, TooRich
 from turnto.prove.ordering import bit_order, width_of
 from turnto.prove.running import State
 
-_MOST_NODES = 2**22  # About 130 MB, which is taken only as it is needed.
+_MOST_NODES = 2**21  # Filling them takes a second or two, and so no operation can take longer.
 _RICHEST = 5_000  # Nodes in one bit of a value.
 _LARGEST_FACTOR = 1024
 _TESTS = ("==", "!=", "<", "<=", "and", "or")
@@ -43,10 +43,11 @@ class Space:
 
     def __init__(self, model: Model, cast: Cast, clock: Clock) -> None:
         self.variables, self._slots, self._cast, self._clock = model.variables, model.slots, cast, clock
-        self.manager = BCDDManager(_MOST_NODES, 2**20 if len(model.edges) > 500 else 2**16, 1)
+        self._order = bit_order(model)
+        # One operation cannot be interrupted, and it takes exponential time if its results overflow the cache.
+        self.manager = BCDDManager(_MOST_NODES, 2 ** clamp(len(self._order) - 8, 16, 21), 1)
         self.sums = Arithmetic(self.manager)
         self.true, self.false = self.sums.true, self.sums.false
-        self._order = bit_order(model)
         self.manager.add_vars(len(self._order))
         # For each variable that the diagrams hold, the numbers of its bits: item by item, the lowest first.
         self.bits: dict[str, list[int]] = {
