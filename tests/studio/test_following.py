@@ -10,8 +10,9 @@ from turnto import BookError, check, read
 from turnto.findings.finding import Finding, Suggestion
 from turnto.manuscript.answers import Answers
 from turnto.manuscript.text import Place
+from turnto.read.answers import add_answer, read_answers, remove_answer
 from turnto.studio.changes import after_links, after_proofs, identity
-from turnto.studio.questions import checked, questions_about
+from turnto.studio.questions import checked, given, questions_about
 from turnto.studio.worker import Worker
 
 LINK = Finding("missing-section", "error", "1", "No 9.", Place(3), "9")
@@ -74,6 +75,30 @@ def test_the_question_that_opens_most_comes_first(write):
         "Which section is the win?",
         "Is 2 a death, a win or unfinished?",
     ]
+
+
+@pytest.mark.parametrize(
+    ("words", "question"),
+    [
+        ("Add the lantern to your possessions.", "Are these the same thing?"),
+        ("Add the lanturn to your possessions. Roll a die and tell nobody.", "Is this sentence a rule?"),
+    ],
+)
+def test_each_answer_offered_settles_its_question_and_can_be_taken_back(write, words, question):
+    ways = "If you have the lanturn, turn to 2. Otherwise, turn to 3."
+    book = write(f"1\n{words} {ways}\n\n2\nYou have won!\n\n3\nYou are dead.\n", "lamp.txt")
+    answers = book.with_name("lamp.answers.toml")
+
+    def asked():
+        report = check(book)
+        return {each.text: each.answers for each in questions_about(report.findings, report.graph)}
+
+    for answer in asked()[question]:
+        add_answer(answers, answer)
+        assert question not in asked()
+        (listed,) = given(read_answers(answers))
+        remove_answer(answers, listed)
+        assert question in asked()
 
 
 def test_a_typed_rule_with_a_mistake_is_refused(write):

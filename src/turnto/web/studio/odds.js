@@ -21,6 +21,7 @@ export function drawOdds(workspace, { odds, fights, visits, work }) {
     odds?.refusal && h("p", { class: "muted" }, odds.refusal),
     odds && !odds.refusal && bestPlay(odds),
     rows("The first choice", ["Choice", "Wins"], odds?.first_choices, (each) => [each.choice, between(each)]),
+    odds?.first_choices?.[0]?.upper < odds?.lower - 0.001 && h("p", { class: "muted small" }, "Dice come first: this is the likeliest first choice, averaged over how they fall."),
     rows("Fights for a fresh character, worst first", ["In", "Foe", "Won"], fights, (each) => [place(each.section), each.foe, each.upper - each.lower > 0.999 ? (each.unread ? "not understood" : "no time") : between(each)]),
     rows("Where best play loses", ["In", "How", "Games"], odds?.losses?.slice(0, MOST_ROWS), (each) => [place(each.section), each.text || each.outcome, percent(each.share)]),
     rows("Never worth taking", ["In", "Choice"], odds?.never_worth_taking, (each) => [place(each.section), each.choice]),
