@@ -26,10 +26,9 @@ from turnto.compile.values import Word
 from turnto.errors import BookError
 from turnto.findings.finding import Finding
 from turnto.findings.phrasing import listed
-from turnto.links.build import graph_of
 from turnto.links.graph import RuleWays, Way
 from turnto.manuscript.manuscript import EndingKind, Manuscript, Section
-from turnto.manuscript.text import Place, paragraphs_in
+from turnto.manuscript.text import Place
 from turnto.program.program import Block, Jump, Option, Program, Unread, Variable
 from turnto.program.showing import Words
 
@@ -104,7 +103,7 @@ def _parse(
             (),
             tickboxes=manuscript.named[manuscript.start].tickboxes,
         )
-        manuscript, scripts = replace(manuscript, sections=(only,), introduction=()), {only.name: script}
+        manuscript, scripts = replace(manuscript, sections=(only,), entrances=()), {only.name: script}
     names = names_of(setup, scripts.values())
     # `--set STAMINA=20` means `stamina`.
     spelt = {name.casefold(): name for name in names.state}
@@ -176,13 +175,12 @@ def _begin(c: Compiler, manuscript: Manuscript) -> None:
     if manuscript.answers.series:
         then = c.emit.new_block()
         c.emit.end(Unread("Mark whatever you bring with you from other books.", (), then), then)
-    has_links = any(paragraph.links for paragraph in paragraphs_in(manuscript.introduction))
-    if not has_links or not (others := graph_of(manuscript).entrances):
+    if len(manuscript.entrances) < 2 or manuscript.entrances[0] != manuscript.start:
         leave_for(c, manuscript.start, Place())
         return
     options = [
         Option(name, (Words(f"Turn to {name}"),), c.travel.entries[name], link=name)
-        for name in (manuscript.start, *others)
+        for name in manuscript.entrances
     ]
     present(c, [Offer(option, Word(option.name)) for option in options], "Where do you begin?")
 
