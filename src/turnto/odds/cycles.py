@@ -30,6 +30,7 @@ _GOOD_ENOUGH = 1e-10
 _EFFORT = 50_000_000
 _MOST_ROUNDS = 2000
 _MOST_DOUBTS = 8
+_POLISHING = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -171,7 +172,13 @@ class _Solver:
             else:
                 low, high = np.maximum(low, least), np.minimum(high, most)
                 return np.clip(values, low, high), low, high
-        values = low / 2 + high / 2
+        # The bounds have been pushed apart at each step, to allow for rounding. These two are not.
+        least, most = low.copy(), high.copy()
+        for _ in range(_POLISHING):
+            self.limits.check()
+            if kernels.tighten(g, least, most, 0.0) < 1e-15:
+                break
+        values = least / 2 + most / 2
         self.policy = self._best_actions(values)
         return values, low, high
 

@@ -4,8 +4,10 @@ They share one record, `SEARCH`, which holds the addresses of arrays that `odds/
 spare each inner call the counting of references and the tests for negative indices.
 """
 
+import zlib
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar, cast
 
@@ -15,6 +17,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import event
 from numba.extending import intrinsic
+
+from turnto.odds import entries
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # One `SEARCH`.
@@ -67,7 +71,13 @@ compiling = _Stopwatch()
 event.register("numba:compiler_lock", compiling)
 
 
+_SOURCES = (*sorted(Path(__file__).parent.glob("*.py")), Path(entries.__file__))
+_EDITION = zlib.crc32(b"".join(path.read_bytes() for path in _SOURCES))
+
+
 def _cached(compiler: Callable[..., Any], function: Function, **options: object) -> Any:
+    # Numba files a function under its name, and sees no change in the other files that it draws on.
+    function.__qualname__ += f"_{_EDITION:08x}"
     try:
         return compiler(cache=True, error_model="numpy", **options)(function)
     except RuntimeError:
