@@ -118,6 +118,11 @@ def test_scripted_play_reports_an_unread_effect_and_answers_an_unread_condition(
     assert game.sheet["gold"] == 3
 
 
+def test_scripted_play_reports_every_unread_effect(write, run):
+    rules = '```rules\nn = stat("n", start=1)\n```\n\n## a\n`unread("One.", n); unread("Two.", n); win()`\n'
+    assert re.search(r'"One\.".*"Two\.".*won', run("play", write(rules), "--choices", "").stdout, re.DOTALL)
+
+
 def test_a_computed_link_takes_a_section_and_a_later_link_can_be_turned_to(write):
     book = write(RIDDLE, "riddle.txt")
     assert turnto.play(book, choices=[1, 1, 4]).ending == "win"

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -200,7 +200,7 @@ class Playthrough:
         self._sitting.save(Path(path))
 
     def _settle(self) -> None:
-        pass_unread(self._sitting)
+        list(pass_unread(self._sitting))
         if isinstance(self._sitting.game.pause, Fault):
             raise BookError(self._sitting.prompt)
 
@@ -229,12 +229,13 @@ def play(
     return playthrough
 
 
-def pass_unread(sitting: Sitting) -> None:
-    """With nobody to ask, such a rule changes nothing."""
+def pass_unread(sitting: Sitting) -> Iterator[str]:
+    """With nobody to ask, such a rule changes nothing. Gives each sentence once it is passed."""
     for _ in range(10_000):
-        if not isinstance(sitting.game.pause, Unread):
+        if not isinstance(pause := sitting.game.pause, Unread):
             return
         sitting.do(Adjusted({}))
+        yield pause.sentence
     raise BookError(f"The game cannot go on without a reader. {sitting.prompt}")
 
 

@@ -46,9 +46,8 @@ class Plain:
     def script(self, choices: Sequence[str]) -> None:
         self._open(with_introduction=False)
         for choice in (*choices, None):
-            while isinstance(self.sitting.game.pause, Unread):
-                self._say(f"{self.sitting.prompt} Nothing was changed.")
-                pass_unread(self.sitting)
+            for sentence in pass_unread(self.sitting):
+                self._say(f'This rule was not understood, so nothing was changed: "{sentence}"')
                 self._catch_up()
             self._offer()
             if choice is None or self.sitting.is_over:

@@ -53,7 +53,7 @@ def character_named(program: Program, text: str) -> Character:
             raise BookError(f'This book has no skill or character called "{word}". {hint}')
     if len(set(picked)) != build.picks or not picked:
         raise BookError(
-            f"A character in this book has {build.picks} different skills, and you named {len(set(picked))}."
+            f"A character in this book has {build.picks} of its skills, and you named {len(set(picked))}."
         )
     return with_skills(program, tuple(skill for word, skill in skills.items() if word in picked))
 

@@ -94,7 +94,7 @@ def pause_words(game: Game, path: object = "") -> str:
         case Ask(sentence):
             return sentence if sentence.endswith("?") else f'"{sentence}" Is this so for you?'
         case Unread(sentence):
-            return f'turnto did not understand this rule: "{sentence}"'
+            return f'This rule is yours to apply: "{sentence}"'
         case Ending(outcome, text, target):
             if outcome in VERDICTS:
                 return f"{text} {VERDICTS[outcome]}".strip()
