@@ -103,7 +103,9 @@ def test_fights_are_weighed_worst_first_and_the_book_by_its_rolled_score(run_jso
     against_ogre = [duel_without_luck(skill - 10, 4, 4) for skill in range(7, 13)]
     assert result["fights"][0]["value"] == pytest.approx(sum(against_ogre) / 6)
     assert [row["skill"] for row in result["starts"]] == list(range(7, 13))
-    assert result["starts"][-1]["value"] == pytest.approx(against_ogre[-1], abs=1e-3)
+    unhurt = duel_without_luck(8, 2, 2)
+    through_both = unhurt * against_ogre[-1] + (1 - unhurt) * unhurt * duel_without_luck(2, 2, 4)
+    assert result["starts"][-1]["value"] == pytest.approx(through_both)
 
 
 def test_a_stat_blocks_numbers_can_be_swept(run_json, write):
