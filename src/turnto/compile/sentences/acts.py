@@ -9,9 +9,22 @@ from turnto.compile.sentences.scene import Scene
 
 # What stands before a verb that tells the reader what to do, or what befalls them.
 _ADDRESSED = (
-    r"(?:^|[,:;(.!\"'-]|\b(?:and|then|so|but|now|please|also|first|way|anyway)|\b(?:you|remember|forget|sure) to"
+    r"(?:^|[,:;(.!\"'-]|\b(?:and|then|so|but|now|please|also|first|way|anyway)|\b(?:and|but) (?:must|may)"
+    r"(?: now)?|\b(?:you|remember|forget|sure) to"
     r"|\byou(?:'ll)?(?: (?:must|may|can|will|should|also|now|then|have to|have time to|need to|manage to"
     r"|are free to|are able to|still|\w+ly|at once|do)){0,4}) ?$"
+)
+_SUPPOSED = (
+    "in case ",
+    "lest ",
+    "until ",
+    "whether ",
+    "allow ",
+    "allows ",
+    "enable ",
+    "enables ",
+    "tells ",
+    "asks ",
 )
 
 
@@ -49,7 +62,8 @@ class Clause:
                 yield found
 
     def is_addressed(self, at: int) -> bool:
-        return self.scene.book.words(_ADDRESSED).search(self.text, max(0, at - 48), at) is not None
+        found = self.scene.book.words(_ADDRESSED).search(self.text, max(0, at - 48), at)
+        return found is not None and not self.text.endswith(_SUPPOSED, 0, found.start())
 
     def is_offered(self, at: int) -> bool:
         words = self.scene.book.words

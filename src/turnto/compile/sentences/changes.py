@@ -3,7 +3,9 @@
 import re
 
 from turnto.compile.sentences.acts import Act, Clause
+from turnto.compile.sentences.giving import gain, the
 from turnto.compile.sentences.lexicon import number
+from turnto.compile.sentences.wordings import wordings_at
 
 _FILLER = r"(?:(?:a further|an extra|an additional|a total of|another|only|just|up to|the|this|these) )?"
 AMOUNT = (
@@ -16,13 +18,15 @@ _ITEM = (
 )
 _VERB = (
     r"\b(?:(?P<down>@lose|losing|costs? you|costing you|(?:the|a) loss of|have lost)"
-    r"|(?P<up>@gain|gaining|regaining|restoring|recovering)|(?P<pays>(?:@pay|give)(?: (?:him|her|them|the \w+))?)"
+    r"|(?P<up>@gain|gaining|regaining|restoring|(?:(?<=rest )|(?<=sleep ))restores|recovering)"
+    r"|(?P<pays>(?:@pay|give)(?: (?:him|her|them|the \w+))?)"
     r"|(?P<finds>@find|@take|(?:gives|hands|pays|tosses|they give|they hand) you(?: over)?"
     r"|(?:rewards?|presents?) you with)) "
 )
 # With one of these, the sum or the moment may not be the plain one.
 _HEDGE = (
-    r"\b(?:each|every|per|until|next|later|future|doses?|maximum|half|halve|double|twice|apiece|duration|temporar\w+"
+    r"\b(?:each|every|per|until|next (?:time|fight|combat|battle|@n)|later|future|doses?|maximum|half|halve"
+    r"|double|twice|apiece|duration|temporar\w+"
     r"|times|whichever|any time|this (?:fight|combat|battle)|rounds?|when(?! you (?:hit|land|fall))|would|except"
     r"|however many|depending|by (?:eating|drinking|swallowing)|as if)\b|\b(?:his|her|its|their|enemy's|opponent's) §"
     r"|\b(?:initial|original) (?:§|score|level|total)"
@@ -32,7 +36,8 @@ _RESTORED = (
     r"\b(?:restore|regain|recover|heal|raise|return) (?:all(?: of)?(?: your| the)?(?: lost)?|any(?: lost)?"
     r"|your(?= §\w+(?: and §\w+)? (?:back )?to)) "
     r"§(?P<score>\w+)(?: and §(?P<other>\w+))?(?: (?:that )?you (?:may )?have lost(?: so far)?)?"
-    r"(?: (?:back )?to (?:its|their|your|the) (?:initial|original|starting|maximum|full|unwounded)(?: \w+)?| to full)?"
+    r"(?: (?:back )?to (?:its|their|your|the) (?:initial|original|starting|maximum|full|normal|unwounded)"
+    r"(?: \w+){0,2}| to full)?"
     r"|\byour §(?P<passive>\w+) (?:is|are) (?:fully )?restored(?: to (?:its|their) (?:initial|original|starting) \w+)?"
 )
 _PRICE = (
@@ -119,6 +124,10 @@ def read_changes(clause: Clause) -> None:
         is_paid = any(told[:2] == (name, -amount) for told in scene.told)
         clause.add(*owed.span(), Act("") if is_paid else act)
     if price := clause.says(_PRICE):
+        # What is got for a price is not got by all.
+        clause.is_doubtful |= not clause.has_link and any(
+            " += " in act.source or ".start" in act.source for act in clause.acts
+        )
         note_price(clause, price)
 
 
@@ -129,6 +138,10 @@ def _is_hedged(text: str, at: int, clause: Clause) -> bool:
     end = text.find(")", at) if text[start - 1 : start] == "(" else -1
     own = text[start : end if end > 0 else len(text)]
     if words(_EVERY_TIME).search(text) or words(_HEDGE).search(own):
+        return True
+    if words(r"\(or @n").search(text) or (
+        not clause.has_link and words(r"to \w+[^,]{0,60}, you (?:must|will)").match(text)
+    ):
         return True
     if (
         scene.battle
@@ -163,7 +176,7 @@ def _verb(clause: Clause, verb: re.Match[str]) -> None:
         at = joiner.end()
     if not items:
         return
-    is_told = words(r"\w+ing\b|costs?|the loss|a loss|\w+s? you|they").match(verb[0]) is not None
+    is_told = words(r"\w+ing\b|restores|costs?|the loss|a loss|\w+s? you|they").match(verb[0]) is not None
     is_averted = words(
         r"(?:\b(?:not|no|without|avoid\w*|risks?|prevents?|from|will|would|may|might)|n't) (?:\w+ )?$"
     )
@@ -191,8 +204,14 @@ def _verb(clause: Clause, verb: re.Match[str]) -> None:
         return
     sign = -1 if verb["down"] or verb["pays"] else 1
     more = words(r"(?:,? and |, )(?=an? |some |@n )").match(clause.text, items[-1].end())
-    if more and (verb["finds"] or verb["pays"] or are_goods):
-        clause.is_doubtful = True  # The list goes on, with things.
+    things, joiner, end = (
+        wordings_at(clause.text, more.end(), words) if more and verb["finds"] else ([], "", 0)
+    )
+    if more and things and joiner != "or" and words(r"[.!]?").fullmatch(clause.text, end):
+        acts = [Act(gain([thing], clause.scene), label=f"Take {the(thing)}") for thing in things]
+        clause.add(more.start(), end, *acts)
+    elif more and (verb["finds"] or verb["pays"] or are_goods):
+        clause.is_doubtful = True  # The list goes on, with what cannot be read.
     _change(
         clause, verb.start(), items, sign, is_story=bool(verb["pays"] or verb["finds"]), is_paying=is_paying
     )

@@ -277,7 +277,7 @@ def _is_within(piece: str, start: int, boundary: re.Match[str], words: Lexicon) 
         return False
     if boundary[0].lower() in (" its", " his", " her", " their", " the", " there"):
         is_whole = words(
-            r" (?:so|not|(?:you (?:are |were ))?(?:un)?lucky"
+            r" (?:so|not|(?:you(?: are|'re| were) )?(?:un)?lucky"
             r"|you (?:@beat (?:(?:this|the) \w+|it|him|her|them)|fail|succeed))"
         )
         return (
@@ -297,6 +297,6 @@ def _is_within(piece: str, start: int, boundary: re.Match[str], words: Lexicon) 
         return False
     if boundary[0].lower() in (" it", " your"):
         return not words(
-            r" (?:so|not|you (?:are|were) \w+|you (?:win|fail|succeed|survive|do|do not))"
+            r" (?:so|not|you(?: are|'re| were) \w+|you (?:win|fail|succeed|survive|do|do not))"
         ).fullmatch(before)
     return boundary[0].lower() != " you" and words(r" (?:you )?(?:\w+ )?@wish").match(before) is not None

@@ -31,6 +31,7 @@ class Test:
     is_bare: bool = (
         False  # "If so" is the last test as it was put; "if you do" is that test without its "not".
     )
+    is_of_things: bool = False  # "If you have it" cannot point back to dice.
     is_of_all: bool = False  # "Neither of these" denies every test before it.
     totals: frozenset[int] | None = None  # The results of the dice that pass it.
 

@@ -15,8 +15,8 @@ from turnto.compile.sentences.writing import unread
 
 _DICE_WORDS = frozenset(["roll", "throw", "cast", "random"])
 _SCORE_CUE = (
-    r"(?:@n|[0-9]|\b(?:@lose|@gain|@pay|los[st]|losing|loses|reduc\w+|increas\w+|restor\w+|doubl\w+|treble"
-    r"|halve|eat|many|test))"
+    r"(?:@n|[0-9]|\b(?:@lose|@gain|@pay|los[st]|losing|loses|much|reduc\w+|increas\w+|restor\w+|doubl\w+"
+    r"|treble|halve|eat|many|test))"
     r"(?: [\w'-]+){0,5} \(?§"
     r"|§\w+:?(?: [\w'-]+){0,4} ?(?:[-+]?[0-9]|(?!one of)@n|\b(?:restored|reduced|increased|halved|doubled"
     r"|stolen|initial|original|back to)\b)"
@@ -32,10 +32,13 @@ _SHEET_CUE = (
 _POINTS_CUE = (
     r"\b(?:add|subtract|deduct|gain|lose|take|suffer) (?:@n (?:points?|damage)\b|[0-9]+ (?:to|from)\b)"
 )
+_STANDING_CUE = (
+    r"\b(?:attack strength|attack rounds?|automatically (?:win|lose)|points? of damage|how (?:much|many) §)"
+)
 _LOSS_CUE = r"\b(?:@erase|lose|lost|stolen|confiscated|sell|exchange|swap)\b"
 _DICE_CUE = (
     r"\b(?:(?:roll|throw)(?:ing|s)? (?:\w+ ){0,3}(?:die|dice)\b|roll again|random number|[0-9]d[0-9]+\b"
-    r"|test your (?:§|luck|skill|(?-i:[A-Z]))|§\w+ roll\b|\bdifficulty (?:of )?[0-9])"
+    r"|test your (?:§|luck|skill|(?-i:[A-Z]))|§\w+ roll\b|\bdifficulty (?:of )?\w?[0-9])"
 )
 _TOTAL_CUE = (
     r"\b(?:add|subtract|deduct|minus|plus|doubl|halv|multipl|divid|modif|count|treat|re-?roll"
@@ -99,13 +102,16 @@ def _has_cue(clause: Clause) -> bool:
         return False
     if scene.battle and not clause.has_link and clause.says(fights.CUE) and clause.says(fights.IS_EXACT):
         return True
-    if scene.roll and not scene.roll.rows and clause.says(_TOTAL_CUE):
+    is_tried = any(act.kind == "chance" for act in clause.acts)
+    if (is_tried or (scene.roll and not scene.roll.rows)) and clause.says(_TOTAL_CUE):
         return True
     for act in clause.acts:
         # "He hands over 2 Gold Crowns (add these 2 Gold Crowns)" speaks twice of one change.
         if change := re.fullmatch(r"(\w+) [-+]= ([0-9]+)", act.source):
             clause.text = clause.text.replace(f"{change[2]} §{change[1]}", "·")
     if "§" in clause.text and clause.says(_SCORE_CUE) and not _is_only_a_sum(clause):
+        return True
+    if not scene.battle and clause.says(_STANDING_CUE):
         return True
     if clause.says(r"\byou (?:could|would|might)\b") and not clause.says(r"@sheet|@n"):
         return False
@@ -172,12 +178,19 @@ def left_unread(clause: Clause, whole: bool = False) -> Act:
             ]
     elif not names and says(r"\b(?:code|key) ?words?\b"):
         names += map(book.spelt, book.keywords.values())
+    elif not names and not scene.battle and book.suits_duel and says(_STANDING_CUE):
+        names.append(book.scores.use("skill"))  # It makes later fights harder or easier.
     elif is_of_fight or is_of_dice:
         things = []
     elif not names and says(_POINTS_CUE) and not scene.roll:
         names += [name for name, score in book.scores.all.items() if score.is_used and not score.is_money]
     names += [book.things.token(thing, "named") for thing in things]
-    return _with_dice(clause, names, is_of_dice or (says(_TOTAL_CUE) and not says(_SHEET_CUE)), is_of_dice)
+    return _with_dice(
+        clause,
+        names,
+        is_of_dice or (says(_TOTAL_CUE) and not says(_SHEET_CUE) and not says(r"(?:@n|your) §")),
+        is_of_dice,
+    )
 
 
 def _with_dice(clause: Clause, names: list[str], changes_dice: bool, are_new: bool) -> Act:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from turnto.compile.sentences.acts import Clause
 from turnto.compile.sentences.lexicon import number
 from turnto.compile.sentences.reading import Fight
-from turnto.compile.sentences.scene import WON, Battle, Foe, Scene
+from turnto.compile.sentences.scene import WON, Battle, Foe, Scene, Step
 from turnto.compile.sentences.writing import all_of, identifier, quoted, unread
 from turnto.manuscript.text import Paragraph, Table
 
@@ -56,8 +56,9 @@ def blocks_in(text: str, start: int, end: int) -> Iterator[tuple[int, int, str, 
         scores = {name.lower(): int(value) for name, value in _PAIR.findall(block[0])}
         before = text[max(start, block.start() - 120) : block.start()]
         capitals = _CAPITALS.search(before)
-        is_short = len(before.split()) <= 6 and not re.search(
-            r"(?i)\b(?:you|your|has|have|is|are|with|to)\b", before
+        bare = re.sub(r"\([^()]*\)", "", before)
+        is_short = len(bare.split()) <= 6 and not re.search(
+            r"(?i)\b(?:you|your|has|have|is|are|with|to)\b", bare
         )
         name = before if is_short else capitals[0] if capitals else ""
         if (
@@ -68,7 +69,7 @@ def blocks_in(text: str, start: int, end: int) -> Iterator[tuple[int, int, str, 
             yield (
                 block.start() - len(name.lstrip()),
                 block.start() + len(block[0].rstrip()),
-                " ".join(name.split()).strip(" :,(-."),
+                " ".join(name.split()).strip(" :,(-—."),
                 scores,
             )
         start = block.end()
@@ -208,6 +209,8 @@ def settle(scene: Scene, parameters: dict[str, int]) -> list[Fight]:
     """Write each block's rule, now that the whole section has been read."""
     battle = scene.battle
     assert battle
+    if battle.outcomes and (len(battle.foes) > 1 or battle.foes[0].conditions):
+        battle.foes[0].draft.steps.insert(0, Step([], 'fought = "won"'))
     settings = _settings(battle) if is_duel(scene) and not battle.is_spoilt else None
     if settings is None or (battle.is_together and len(battle.foes) > 1 and set(settings) - {"bonus"}):
         _leave_unread(scene, battle)

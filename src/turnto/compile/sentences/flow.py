@@ -31,6 +31,7 @@ class Scope:
     """A condition with no link, which may govern the sentences after it."""
 
     premise: Premise
+    at: int
     until: int | None  # The sentence with the link that it leads to.
     is_done: bool = False  # It has had its effect, and governs no other.
     effects: list[str] = field(default_factory=list)  # To run on taking that link.
@@ -132,7 +133,11 @@ class Flow:
     def _foe(self, draft: Draft) -> None:
         battle = self.scene.battle
         assert battle and draft.foe
-        premise = self.scope.premise if self.scope and not self.scope.is_done else Premise()
+        scope = self.scope
+        told = " ".join(other.text for other in self.scene.drafts[scope.at : self.scene.at]) if scope else ""
+        leads_here = self.words(r"\b(?:fight|attack|combat|battle|defend|face)|:$").search(told)
+        premise = scope.premise if scope and leads_here and not scope.is_done else Premise()
+        draft.is_rule = True
         if battle.foes:
             conditions = (
                 battle.foes[-1].conditions
@@ -189,12 +194,20 @@ class Flow:
                 applies = scope and (scope.until is not None or not (scope.is_done or draft.links))
                 return scope.premise if scope and applies else Premise()
             if previous.link and any(asked.test.is_history for asked, _ in inherited.parts):
-                return Premise()
+                return Premise(
+                    [part for part in inherited.parts if not part[0].test.is_history], True, inherited.is_else
+                )
             is_shared = (
                 not previous.link or inherited.is_voluntary or inherited.is_else or not inherited.has("state")
             )
             return inherited if is_shared or self.words(_CHOOSES).search(previous.body) else Premise()
         tests = [test_of(head, self.scene, arm.link) for head in arm.heads]
+        if (
+            tests == [WISH]
+            and not arm.link
+            and self.words(r"\b(?:not|cannot|refuse|decline)\b|n't").search(arm.heads[0])
+        ):
+            tests = [Test(kind="no")]  # What befalls those who decline is no offer.
         premise = self.premises.of(tests)
         premise.label = "" if arm.link else wish_label(arm.heads[-1], self.words)
         premise.said = " ".join(arm.heads)
@@ -324,7 +337,7 @@ class Flow:
         if acts and all(act.source.startswith(("gain(", "drop(")) for act in acts):
             # "If you have one" and "if you haven't already" change nothing here.
             is_idle = self.words(
-                r"\byou (?:have|do|did)(?: not|n't)?(?: (?:one|any|it|them|already|done so|got it))*\W*$"
+                r"\byou (?:have|had|do|did)(?: not|n't)?(?: (?:one|any|it|them|already|done so|got it))*\W*$"
             ).search(self.scene.draft.text)
             riders = [test for test in riders if test is WISH or not (test.refers_back or is_idle)]
         return (
@@ -348,7 +361,7 @@ class Flow:
                 r"\w+ (?:he|she|they|I|we|only|any\w*|some\w*)\b"
             ).match(arm.heads[0])
             if is_of_reader and (arm is (draft.arms or [arm])[-1]):
-                self.scope = Scope(lead, reaches_link(scene, lead, bool(acts)))
+                self.scope = Scope(lead, scene.at, reaches_link(scene, lead, bool(acts)))
             if lead.is_else or self._is_contrary(lead):
                 self.gates.shut()
                 draft.is_rule = True
@@ -387,11 +400,13 @@ class Flow:
             if premise.wish and self.gates.compulsory and self.gates.compulsory[-1].way.is_voluntary:
                 premise.parts = [part for part in premise.parts if part[0].test is not WISH]
             self.gates.shut()
-        if all(act.kind == "unread" for act in acts):
+        if all(act.is_unread for act in acts):
             # It may do nothing in any case, so there is no need to ask first.
             premise = Premise(
                 [part for part in premise.parts if part[0].source and UNREAD not in part[0].source]
             )
+        if is_chance:
+            self.premises.hold(premise)
         conditions = self._conditions(premise)
         if wish := premise.wish:
             self._offer(premise, wish, conditions, acts)
@@ -455,7 +470,7 @@ class Flow:
             and not (premise.is_else or premise.is_voluntary)
         )
         is_labelled = draft.paragraph.kind == "item" or (
-            way.text == draft.plain[link.start : link.end] and not way.text.isdecimal()
+            way.text == draft.plain[link.start : link.end] and not way.text[-1:].isdecimal()
         )
         is_told = (
             is_bare_way

@@ -100,7 +100,10 @@ def _objects(clause: Clause, at: int) -> tuple[list[Wording], str, int] | None:
         return None if things is None else (things, "", pronoun.end())
     things, joiner, end = wordings_at(clause.text, at, words)
     names = clause.scene.book.keywords.keys() | clause.scene.book.skills.keys()
-    if not things or any(thing.determiner == "no" or thing.name in names for thing in things):
+    if not things or any(
+        thing.determiner == "no" or thing.name in names or clause.scene.book.scores.name_of(thing.name)
+        for thing in things
+    ):
         return None
     return (
         (things, joiner, end)

@@ -88,7 +88,9 @@ def held(atom: str, scene: Scene, is_doubted: bool) -> Test | None:
         pass
     elif back := words(_POINTS_BACK).fullmatch(words(_AT_HAND).sub("", what)):
         if is_denied:
-            return Test(kind="no", is_of_all=bool(back["none"] or words(r"any|either").match(what)))
+            return Test(
+                kind="no", is_of_things=True, is_of_all=bool(back["none"] or words(r"any|either").match(what))
+            )
         spoken_of = book.things_in(scene.text_before(2))
         if (
             len(spoken_of) == 1
@@ -97,7 +99,11 @@ def held(atom: str, scene: Scene, is_doubted: bool) -> Test | None:
         ):
             return Test(f"has({book.things.token(spoken_of[0], 'doubted')})")
         if not words(r"(?:this|that|these) \w+$").match(what) or not book.things_in(what):
-            return NOT_UNDERSTOOD if words(r"any |either|both|all").match(what) else Test(kind="yes")
+            return (
+                NOT_UNDERSTOOD
+                if words(r"any |either|both|all").match(what)
+                else Test(kind="yes", is_of_things=True)
+            )
     # In "a good or excellent crew", "a good" is no thing.
     if (
         not joiner
@@ -217,7 +223,7 @@ def thing_in(part: str, words: Lexicon) -> Wording | None:
     return (
         found[0]
         if found
-        and words(r"(?: for [\w ]+|(?<=(?-i:[A-Z])) (?:that|which) [\w ]+)?").fullmatch(part, found[1])
+        and words(r"(?: (?:for|to) [\w ]+|(?<=(?-i:[A-Z])) (?:that|which) [\w ]+)?").fullmatch(part, found[1])
         else None
     )
 

@@ -22,7 +22,7 @@ _SUCCEEDS = (
     r"(?:(?P<luck>(?P<unlucky>un-?)?lucky)|(?P<failed>unsuccessful|fail|failed|have failed|failure)"
     r"|successful|succeed|succeeded|pass|passed|success|make the roll)"
     r"(?:(?: (?:in|at))?(?: (?:the|this|your))?(?: §?\w+)? (?:test|roll)| this time| again| this)?"
-    r"|(?:the|your) (?:roll|test) (?:is|was) (?:(?P<bad>unsuccessful|a failure)|successful|a success)"
+    r"|(?:the|your) (?:roll|test|result) (?:is|was) (?:(?P<bad>unsuccessful|a failure)|successful|a success)"
 )
 _ROUNDS = r"(?:(?:combat|attack) )?rounds?(?: of (?:combat|fighting|the fight))?"
 _WINS = (
@@ -101,7 +101,7 @@ def _fight(text: str, scene: Scene) -> Test | None:
             battle.is_spoilt = True  # The kit would stop such a fight unfinished.
             return Test('fought == "time"', "outcome")
         elif words(
-            r"round|without|§|@n (?:points|times)|\b(?:first|one of|either|any|before|but|only)\b"
+            r"round|without|§|@n (?:points|times)|\b(?:first|one of|either|any|before|earlier|previously|but|only)\b"
         ).search(rest):
             battle.is_spoilt = True
             return NOT_UNDERSTOOD

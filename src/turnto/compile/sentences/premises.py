@@ -107,7 +107,9 @@ class Premises:
                 return Premise(is_else=True)
             return self._not_understood()
         asked, held = self.last
-        if test.is_history and not asked.test.is_history:
+        if (test.is_history and not asked.test.is_history) or (
+            test.is_of_things and asked.test.kind in ("chance", "outcome")
+        ):
             return self._not_understood()
         if test.kind == "otherwise":
             holds = not held
@@ -155,6 +157,12 @@ class Premises:
                 self.scene.drafts[asked.at if asked.at >= 0 else self.scene.at].is_rule = True
                 found.append(asked.source if holds else negated(asked.source))
         return found
+
+    def hold(self, premise: Premise) -> None:
+        """Ask any unread part of it just once."""
+        for asked, _ in premise.parts:
+            if UNREAD in asked.source and asked.at >= 0:
+                self._pin(asked)
 
     def _remember_taking(self, asked: Asked) -> None:
         assert asked.taking

@@ -19,7 +19,7 @@ _TOTAL = (
 )
 _MODIFIER = (
     r"\b(?:(?P<adds>add(?:ing)?)|subtract(?:ing)?|deduct|minus) (?:(?P<count>@n)(?: points?)?|your (?:current )?§"
-    rf"(?P<score>\w+))(?: (?:to|from) {_TOTAL}|(?= ?(?:[.,;:)]|$|and\b)))"
+    rf"(?P<score>\w+))(?: (?:to|from) {_TOTAL}\b|(?= ?(?:[.,;:)]|$|and\b)))"
 )
 _MOST_DICE = 20
 
@@ -45,8 +45,13 @@ def read_dice(clause: Clause) -> None:
     scene = clause.scene
     for found in clause.orders(DICE):
         dice = dice_of(found)
-        if dice is None or clause.says(
-            r"\b(?:each|every|twice|again|times|per|until|for (?:him|her|it|them|the|your))\b"
+        is_one_of_several = scene.book.words(r"\b(?:die|dice),? if\b.*\b(?:die|dice)\b").search(
+            scene.draft.text
+        )
+        if (
+            dice is None
+            or is_one_of_several
+            or clause.says(r"\b(?:each|every|twice|again|times|per|until|for (?:him|her|it|them|the|your))\b")
         ):
             continue
         if scene.roll and not scene.roll.rows and scene.roll.draft is not scene.draft:

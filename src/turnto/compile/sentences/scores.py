@@ -11,8 +11,8 @@ from turnto.compile.sentences.writing import identifier
 # In a marked text, "§life" stands for any wording of that score.
 SCORE = r"§(?P<score>\w+)"
 _AFTER_NUMBER = (
-    r"(?:@n|[0-9]*d[0-9]+|\ban?|\bno|\bany|\benough|\bmany|\bmuch|\ball)(?: (?:more|further|extra|additional"
-    r"|lost))?(?: points? (?:of|from))? $"
+    r"(?:@n|[0-9]|\ban?|\bno|\bany|\benough|\bmany|\bmuch|\ball)(?: (?:more|further|extra|additional|lost))?"
+    r"(?: points? (?:of|from))? $"
 )
 _AFTER_YOUR = (
     r"\byour(?: (?:own|current|initial|starting|original|maximum|basic|lost|total|present|remaining))* $"
@@ -100,7 +100,7 @@ class Scores:
             return text
         if self._pattern is None:
             self._pattern = self.words(
-                rf"\b(?P<name>{either(self._names)})(?![-'])(?P<unit>(?: points?\b)?(?: (?:score|total|level)\b)?)"
+                rf"\b(?P<name>{either(self._names)})(?![-'])(?P<unit>(?: points?\b)?(?: (?:score|total|level)s?\b)?)"
             )
         return self._pattern.sub(self._mark, text)
 

@@ -14,12 +14,13 @@ _OWN_SCORES = (
     re.compile(r" point(?<=[0-9] point)s? (?:of|from|to) (?:your )?([A-Z][A-Za-z]+)\b(?! [A-Z])"),
     re.compile(r"[0-9] ([A-Z][A-Za-z]+) [Pp]oints?\b"),
     re.compile(r"our (?<=[Yy]our )([A-Z][A-Za-z]+) (?:score\b|starts at|to [0-9]|is [0-9]|by [0-9])"),
+    re.compile(r"our (?<=[Yy]our )(Rank|Level)\b"),
     re.compile(r"t (?<=\b[Aa]t )(Rank|Level) [0-9]"),
     re.compile(r"ake an? (?P<roll>[A-Z]{3,}) roll\b"),
 )
 _NO_SCORES = {"initial", "current", "attack", "combat", "the", "hit", "backpack", "adventure", "action"}
 _RULE_CUES = """sheet chart log cross crossed note die dice roll random test tick codeword codewords keyword keywords code
-    possessions possession items item equipment belongings inventory list notes following throw rolling throwing 1d6 2d6 3d6 difficulty damage point points subtract deduct"""
+    possessions possession items item equipment belongings inventory list notes following throw rolling throwing 1d6 2d6 3d6 difficulty attack automatically damage point points subtract deduct"""
 _THING_CUES = """lose drop strip strips stripped rob robs robbed relieve relieves confiscate confiscates steal steals serve serves
     count counts buy purchase adjust amend update adjustment adjustments changes"""
 _FLOW_CUES = "if unless should otherwise else assuming provided providing failing lucky unlucky"
@@ -106,9 +107,10 @@ def _find_tested(book: Vocabulary, drafts: list[Draft], text: str) -> None:
                         head for arm in draft.arms or () for head in (*arm.heads, *arm.riders, *arm.trailers)
                     )
                 )
-        elif draft.text.endswith("?") and (
+        if draft.text.endswith("?") and (
             asked := words(
-                r"\b(?:do|are) you (?:still |already )?(?:have|possess|own|carry|carrying|know) [^?]*"
+                r"\b(?:do|are) you (?:still |already )?(?:have|possess|own|carry|carrying|wearing|know"
+                r"|in possession of) [^?]*"
             ).search(draft.text)
         ):
             heads[re.sub(r"^(?i:do) ", "", re.sub(r"^(?i:are) you", "you are", asked[0]))] = None
@@ -147,6 +149,8 @@ def _find_tested(book: Vocabulary, drafts: list[Draft], text: str) -> None:
             book.things.seek(named(name.lower(), words))
         else:
             book.skills[name.lower()] = name
+    for noun in book.things.sought.keys() & book.skills.keys() if not book.has_build else ():
+        del book.skills[noun]  # As in "Weaponmastery with Bow".
     for skill, things in words.table("needs").items():
         for thing_name in things if skill in book.skills else ():
             book.things.seek(named(thing_name, words))

@@ -100,7 +100,9 @@ def _joined(tests: list[Test], joiners: list[str]) -> Test:
         # "If you lack it, or would rather not use it" is open to everyone.
         if (tests[-1] is WISH and joiners[-1] == "or") or (tests[0] is WISH and joiners[0] == "or"):
             return WISH
-        if all(test.kind in ("no", "otherwise") for test in tests):
+        if tests[0].kind == "no" and all(
+            test.kind == "no" or (test.source == UNREAD and test.is_negative) for test in tests
+        ):
             return tests[0]
         if set(joiners) != {"or"} or len(real) < len(tests) or any(test.refers_back for test in tests):
             return replace(NOT_UNDERSTOOD, is_voluntary=len(real) < len(tests))
@@ -149,7 +151,7 @@ def _atom(text: str, scene: Scene, link: Link | None, is_doubted: bool = False) 
     ).match(text)
     if deed:
         return WISH
-    is_denial = words(r"you(?: \w+)?(?: not| never|n't)\b").match(text) is not None
+    is_denial = words(r"you(?: \w+)?(?: not| never|n't| yet to)\b").match(text) is not None
     return Test(
         UNREAD, is_voluntary=words(r"you (?:can|may|might) ").match(text) is not None, is_negative=is_denial
     )
@@ -250,9 +252,9 @@ def _box(text: str, scene: Scene, _link: Link | None) -> Test | None:
     return None
 
 
-def _threshold(text: str, scene: Scene, _link: Link | None) -> Test | None:
+def _threshold(text: str, scene: Scene, link: Link | None) -> Test | None:
     words, scores = scene.book.words, scene.book.scores
-    if words(
+    if (link is None and words(r"injured|wounded").fullmatch(text)) or words(
         r"you(?: are|'re)? (?:still )?(?:alive|living|breathing|standing)(?: after .*)?"
         r"|you@now (?:can |manage to )?(?:survive|survived|live|have survived)(?: (?:this|that|the|these)"
         r"(?: [\w-]+){0,4})?|you still be (?:alive|breathing|standing)"

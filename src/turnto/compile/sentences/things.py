@@ -70,6 +70,8 @@ class Things:
             self._given_nouns[wording.noun].append(wording)
         tested = dict.fromkeys(wording for wording, how in self._tokens if how in ("tested", "doubted"))
         used = dict.fromkeys(wording for wording, how in self._tokens if how != "given")
+        for wording in tested:
+            self.seek(wording)  # Any that the first look missed.
         served = {use for _, use in self.serving}
         for wording in used:
             given = self._given_nouns.get(wording.noun, [])

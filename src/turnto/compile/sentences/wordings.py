@@ -63,7 +63,10 @@ def wording_at(text: str, start: int, words: Lexicon) -> tuple[Wording, int] | N
         low = word[1].lower()
         follows_of = bool(found) and found[-1].lower() == "of"
         is_participle = low.endswith(("ing", "ed")) and word[1].islower() and _is_followed_by_stop(text, at)
-        if (low in _STOPS and not (follows_of and low == "the")) or (
+        is_in_name = (
+            low == "from" and len(found) > 2 and found[-1][0].isupper() and text[at + 1 : at + 2].isupper()
+        )
+        if (low in _STOPS and not is_in_name and not (follows_of and low == "the")) or (
             is_participle and found and len(low) > 6 and not follows_of
         ):
             break
