@@ -81,7 +81,10 @@ def test_the_question_that_opens_most_comes_first(write):
     ("words", "question"),
     [
         ("Add the lantern to your possessions.", "Are these the same thing?"),
-        ("Add the lanturn to your possessions. Roll a die and tell nobody.", "Is this sentence a rule?"),
+        (
+            "Add the lanturn to your possessions. Lose 2 STAMINA points for each moon that sings.",
+            "Is this sentence a rule?",
+        ),
     ],
 )
 def test_each_answer_offered_settles_its_question_and_can_be_taken_back(write, words, question):
@@ -93,7 +96,8 @@ def test_each_answer_offered_settles_its_question_and_can_be_taken_back(write, w
         report = check(book)
         return {each.text: each.answers for each in questions_about(report.findings, report.graph)}
 
-    for answer in asked()[question]:
+    # In a series a near spelling is still worth asking about.
+    for answer in (each for each in asked()[question] if each.key != "series"):
         add_answer(answers, answer)
         assert question not in asked()
         (listed,) = given(read_answers(answers))
