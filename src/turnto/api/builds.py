@@ -26,4 +26,4 @@ def builds(
     program = book.program()
     goal = book.known(goal or Goal())
     character = character_named(program, build) if build else None
-    return prove_builds(book.manuscript, book.compiled, goal, time, progress, character)
+    return prove_builds(book.manuscript, book.graph, book.compiled, goal, time, progress, character)

@@ -10,7 +10,14 @@ from turnto.manuscript.manuscript import Manuscript
 from turnto.play.characters import Character
 from turnto.program.goal import Goal
 from turnto.prove.belongings import Belongings
-from turnto.prove.builds import Doomed, causes_of, counted_builds, walkthrough, with_mandatory
+from turnto.prove.builds import (
+    Doomed,
+    causes_of,
+    counted_builds,
+    ready_made_verdicts,
+    walkthrough,
+    with_mandatory,
+)
 from turnto.prove.case import Case
 from turnto.prove.cast import Cast
 from turnto.prove.choices import DeadChoices
@@ -50,7 +57,7 @@ def prove_book(
         locals_ = Locals(compiled.program)
         case = Case(manuscript, graph, compiled, belongings, questions, inquiry, locals_, found)
         dead = DeadChoices(case)
-        with clock.part("Trying each section and choice", 0.45, share=0.5):
+        with clock.part("Trying each section and choice", 0.45, share=0.5, resumed=True):
             questions.settle(inquiry, effort.work[0])
         if has_goal(graph, goal):
             winning = Winning(inquiry)
@@ -75,6 +82,7 @@ def prove_book(
 
 def prove_builds(
     manuscript: Manuscript,
+    graph: Graph,
     compiled: Compiled,
     goal: Goal,
     time: float,
@@ -85,11 +93,11 @@ def prove_builds(
     """Only who can win. The walkthrough is for `character`, if one is given."""
     assert compiled.program
     clock = Clock(time, progress)
-    inquiry = _prepared(manuscript, compiled, goal, clock, effort)
+    inquiry = _prepared(manuscript, compiled, goal, clock, effort) if has_goal(graph, goal) else None
     if not inquiry:
-        count = Cast(compiled.program).count
-        return Builds(count, 0, count)
-    with clock.part("Looking for a win", 0.4, share=0.3):
+        cast = Cast(compiled.program)
+        return Builds(cast.count, 0, cast.count, ready_made=ready_made_verdicts(compiled.program, cast, 0, 0))
+    with clock.part("Looking for a win", 0.4, share=0.3, resumed=True):
         inquiry.ask(inquiry.model.marked.get(WIN, []), effort.work[0])
     winning = Winning(inquiry)
     return _mandatory(winning, _builds(winning, compiled, character, 0.85, share=0.8)[0])
@@ -104,7 +112,7 @@ def _prepared(
     loose = [name for name, each in program.variables.items() if each.role in ("thing", "keyword")]
     with clock.part("Reading the rules", 0.1, share=0.9):
         inquiry = Inquiry(program, goal, clock, effort, loose if manuscript.answers.series else ())
-    with clock.part("Playing", 0.25, share=0.3):
+    with clock.part("Playing", 0.25, share=0.3, resumed=True):
         if inquiry:
             inquiry.explore()
     return inquiry

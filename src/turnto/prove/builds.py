@@ -7,7 +7,7 @@ from itertools import islice
 
 from turnto.compile.compiled import Compiled
 from turnto.play.characters import Character
-from turnto.program.program import Ending
+from turnto.program.program import Ending, Program
 from turnto.prove.cast import Cast, first_of, members
 from turnto.prove.causes import Description, descriptions, fewest
 from turnto.prove.model import Mark
@@ -29,23 +29,22 @@ class Doomed:
 
 def counted_builds(winning: Winning, compiled: Compiled) -> Builds:
     """What needs no more searching."""
-    cast, variables = winning.inquiry.cast, winning.inquiry.program.variables
+    cast = winning.inquiry.cast
     won, lost = ((who & cast.builds).bit_count() for who in (winning.won, winning.lost))
-    ready_made = tuple(
+    ready_made = ready_made_verdicts(winning.inquiry.program, cast, winning.won, winning.lost)
+    skills = tuple(_weights(winning, compiled))
+    return Builds(cast.count, won, cast.count - won - lost, ready_made=ready_made, skills=skills)
+
+
+def ready_made_verdicts(program: Program, cast: Cast, won: int, lost: int) -> tuple[ReadyMadeVerdict, ...]:
+    return tuple(
         ReadyMadeVerdict(
             one.name,
-            True if winning.won >> who & 1 else False if winning.lost >> who & 1 else None,
-            tuple(variables[skill].label for skill in one.skills),
+            True if won >> who & 1 else False if lost >> who & 1 else None,
+            tuple(program.variables[skill].label for skill in one.skills),
         )
         for who, one in enumerate(cast.characters)
         if one and one.number
-    )
-    return Builds(
-        cast.count,
-        won,
-        cast.count - won - lost,
-        ready_made=ready_made,
-        skills=tuple(_weights(winning, compiled)),
     )
 
 

@@ -24,21 +24,27 @@ class Clock:
         self._progress = progress
         self._done = self._until = 0.0
         self._doing = ""
+        self._is_last_chance = True
         self.ran_out = False
 
     def tick(self) -> None:
         if monotonic() > self._deadline:
-            self.ran_out = True
+            self.ran_out |= self._is_last_chance
             raise OutOfTime
 
     @contextmanager
-    def part(self, doing: str, until: float, share: float = 1) -> Iterator[None]:
-        """Takes the progress bar as far as `until`, and is cut short after `share` of the time that is left."""
+    def part(self, doing: str, until: float, share: float = 1, resumed: bool = False) -> Iterator[None]:
+        """Takes the progress bar as far as `until`, and is cut short after `share` of the time left.
+
+        If a later part takes up its work, it is `resumed`, and nothing is lost by cutting it short.
+        """
+        self._is_last_chance = not resumed
         now = monotonic()
         self._deadline = now + (self._end - now) * share
         self._doing, self._until = doing, until
         self.report(0)
-        with suppress(OutOfTime):
+        # Whatever a part leaves unsettled is reported as undecided. Full diagrams raise a MemoryError.
+        with suppress(OutOfTime, Overrun, MemoryError):
             yield
         self.report(1)
         self._done, self._deadline = until, self._end

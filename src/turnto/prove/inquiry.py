@@ -49,7 +49,7 @@ class Inquiry:
     ) -> None:
         self.program, self.goal, self.clock, self.effort = program, goal, clock, effort
         self.cast = Cast(program)
-        self.unfolded = lower(program, goal, brought)
+        self.unfolded = lower(program, goal, clock, brought)
         self.model, self.acts = fold_acts(self.unfolded, clock)
         space = cache(lambda: Space(self.model, self.cast, clock))
         self.wide = self.narrow = Prover(self.model, self.cast, clock, space)

@@ -29,6 +29,7 @@ from turnto.program.program import (
     Unread,
     Variable,
 )
+from turnto.prove.clock import Clock
 from turnto.prove.doubt import closure, with_doubts
 from turnto.prove.model import (
     START,
@@ -53,9 +54,9 @@ _LARGEST_VALUE = 60  # Parts in an expression that has earlier stores written in
 Position = tuple[int, int]  # A block, and a statement in it; one past the last is its end.
 
 
-def lower(program: Program, goal: Goal, brought: Collection[str] = ()) -> Model:
+def lower(program: Program, goal: Goal, clock: Clock, brought: Collection[str] = ()) -> Model:
     """`brought` is what a reader may bring from another book."""
-    lowering = _Lowering(program, goal)
+    lowering = _Lowering(program, goal, clock)
     edges, flags = with_doubts(_needed(lowering.edges(brought)))
     used = {name for edge in edges for name in edge.reads | edge.writes} | flags.keys()
     used.update(name for edge in edges for name in names_in(edge.sure))
@@ -86,8 +87,8 @@ def _needed(edges: list[Edge]) -> list[Edge]:
 
 
 class _Lowering:
-    def __init__(self, program: Program, goal: Goal) -> None:
-        self._program, self._goal = program, goal
+    def __init__(self, program: Program, goal: Goal, clock: Clock) -> None:
+        self._program, self._goal, self._clock = program, goal, clock
         self._nodes: dict[Position, int] = {}
         self._waiting: list[Position] = []
         self._via = {section: f"goal:via:{section}" for section in goal.via}
@@ -110,6 +111,7 @@ class _Lowering:
 
     def _explored(self) -> Iterator[Edge]:
         while self._waiting:
+            self._clock.tick()
             yield from self._leaving(self._waiting.pop())
 
     def _fresh(self) -> int:

@@ -58,7 +58,7 @@ class Reasons:
         variable = self._program.variables[name]
         sources = list(dict.fromkeys(use.section for use in self._belongings.given.get(name, ())))
         if not sources:
-            return f"No character who gets here has {named(variable)}."
+            return f"No {'character' if variable.role == 'skill' else 'reader'} who gets here has {named(variable)}."
         plural = (
             variable.role == "thing" and variable.label.endswith("s") and not variable.label.endswith("ss")
         )

@@ -138,6 +138,9 @@ def _proved(questions: Questions, sections: Tally, choices: Tally, builds: Build
 def _left(questions: Questions, still_open: Sequence[Open], out_of_time: bool) -> Iterator[str]:
     if still_open:
         yield f"Left undecided: {counted(len(still_open), 'question')}."
+    hanging = (each for each in questions.of_kind("enter").values() if each.possible and each.doubt)
+    if count := sum(1 for _ in hanging):
+        yield f"{counted(count, 'more section')} can be reached if what was not understood allows it."
     if out_of_time:
         yield "The time ran out before all the work was done; give it longer with --time."
     if count := len(questions.islands):

@@ -86,7 +86,10 @@ def _headline(builds: Builds, goal: Goal | None) -> str:
 
 def _remarks(builds: Builds, goal: Goal | None) -> Iterator[str]:
     if builds.undecided and goal:
-        yield "What is undecided depends on sentences that were not understood, or on sections that are not written, or else needs more --time. `turnto check` says which."
+        yield (
+            "What is undecided depends on sentences that were not understood, or on sections that are not "
+            "written, or else needs more --time. `turnto check` says which."
+        )
     for cause in builds.causes:
         text = f"A character who {cause.text} cannot"
         text += f" ({counted(cause.builds, 'build')})" if cause.builds else ""
