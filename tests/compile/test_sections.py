@@ -180,6 +180,17 @@ def test_an_answered_riddle_becomes_a_choice(write):
     assert outcome(take(started(path), *offered(started(path)))) == "win"
 
 
+def test_a_link_for_later_is_taken_where_the_answers_say_by_those_who_were_told(write):
+    text = "1\nTo listen, turn to 2. To go on, turn to 3.\n\n2\nWhen you are next offered wine, turn to 4. Now turn to 3."
+    path = write(f"{text}\n\n3\nWine comes. Turn to 1.\n\n4\nYou have won.\n", "book.txt")
+    write('[links]\n3 = ["4"]\n', "book.answers.toml")
+    told, untold = started(path), started(path)
+    told.choose(1)
+    told.choose(1)
+    untold.choose(2)
+    assert [[option.link for option in game.choices] for game in (told, untold)] == [["1", "4"], ["1"]]
+
+
 def test_a_declared_death_is_an_ending_for_a_reader_with_no_way_on(write):
     path = write("## a\n`if has(rope)` [Climb](#end) \n" + END)
     assert outcome(started(path)) is None

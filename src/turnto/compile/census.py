@@ -18,6 +18,7 @@ def names_of(setup: Setup, sections: Iterable[Script]) -> Names:
         *(effect.rule for effect in setup.statements),
         *(rule for script in sections for rule in script.rules),
     ]
+    rules = list(_at_most_twice(rules))
     nodes = [node for rule in rules for statement in rule.body for node in ast.walk(statement)]
     stores: Counter[str] = Counter()
     ranges: dict[str, ast.expr] = {}
@@ -51,6 +52,15 @@ def names_of(setup: Setup, sections: Iterable[Script]) -> Names:
     return Names(
         setup.state, setup.of_kits, changing, ranges, _constants(nodes, setup.state), frozenset(starts)
     )
+
+
+def _at_most_twice(rules: Iterable[Rule]) -> Iterator[Rule]:
+    """A third copy of a rule tells nothing new."""
+    copies: Counter[tuple[ast.stmt, ...]] = Counter()
+    for rule in rules:
+        copies[rule.body] += 1
+        if copies[rule.body] <= 2:
+            yield rule
 
 
 def _scopes(rule: Rule) -> Iterator[tuple[Scope, set[str]]]:

@@ -164,14 +164,6 @@ class Context(ABC):
         """A function's mistake is met at every call, and reported at the first."""
         self.findings.setdefault((finding.code, finding.place, finding.message), finding)
 
-    def told_to_turn_to(self, target: str) -> list[str]:
-        """The sections that tell the reader to turn there later."""
-        return [
-            section.name
-            for section in self.manuscript.sections
-            if any(link.kind == "later" and link.target == target for _, link in section.links())
-        ]
-
     @property
     def frame(self) -> Frame:
         return self.frames[-1]

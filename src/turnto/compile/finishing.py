@@ -18,6 +18,8 @@ from turnto.program.tidy import (
 
 def finished(program: Program, inferred: set[str]) -> Program:
     """Raises `RuleError` where a range cannot be worked out."""
+    if not program.variables:
+        return with_fewer_blocks(program)
     last_word = len(program.words) - 1
     variables = {
         name: replace(variable, high=last_word) if variable.kind == "word" else variable

@@ -1,6 +1,6 @@
 """Gather a section's links, and offer them at its foot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -16,6 +16,8 @@ from turnto.program.expression import FALSE, TRUE, Expr, names_in
 from turnto.program.making import all_of, any_of, binary, negation
 from turnto.program.program import Ending, Option, Store
 from turnto.program.showing import Text, Words
+
+Way = tuple[Option, Callable[[], None]]  # With what compiles the taking of it.
 
 
 class Held:
@@ -91,7 +93,7 @@ class Footer:
         if section.name in answers.wins:
             c.emit.end(Ending("win", place=section.place))
             return
-        ways = self._ways()
+        ways = list(self._ways())
         ending = self._ending()
         nowhere = None
         if visiting or ending:
@@ -113,21 +115,32 @@ class Footer:
             return Ending("stub", place=section.place)
         return Ending(section.ending, guessed=True, place=section.place) if section.ending else None
 
-    def _ways(self) -> list[tuple[Option, Callable[[], None]]]:
-        c = self.c
-        answers = c.manuscript.answers.links
-        answered = [target for target in answers.get(self.section.name, ()) if target in c.travel.entries]
-        is_answered = self.section.name in answers and len(answered) == len(answers[self.section.name])
-        ways: list[tuple[Option, Callable[[], None]]] = []
+    def _ways(self) -> Iterator[Way]:
+        """With the author's answers: they say where a computed link leads, and where a later one is taken."""
+        c, answers = self.c, self.c.manuscript.answers.links
+        named = answers.get(self.section.name)
+        unplaced = [target for target in named or () if target in c.travel.entries]
+        is_answered = named is not None and len(unplaced) == len(named)
+        for link, option in self._options():
+            kind, target = link.departure.exit.link.kind, link.departure.exit.link.target
+            is_computed = kind in ("computed", "return")
+            for found in unplaced if is_computed else ():
+                text = (*link.text, Words(f" ({found})")) if len(unplaced) > 1 else link.text
+                settled = replace(option, name=found, link=found, text=text, then=c.emit.new_block())
+                yield settled, partial(self.follow, link, found)
+            if is_computed:
+                unplaced = []
+            is_placed = kind == "later" and any(target in targets for targets in answers.values())
+            if not is_placed and not (is_computed and is_answered):
+                yield option, partial(self.follow, link, target)
+        yield from map(self._answered_way, unplaced)
+
+    def _options(self) -> Iterator[tuple[Gathered, Option]]:
         may_be_compelled: list[Expr] = []
         compelled: list[Expr] = []
-
-        def add(option: Option, take: Callable[[], None]) -> None:
-            ways.append((replace(option, then=c.emit.new_block()), take))
-
         for link in self.links:
             exit_, (may, must) = link.departure.exit, link.bounds()
-            if exit_.mode == "otherwise":
+            if exit_.mode == "otherwise" and compelled:
                 may = binary("and", may, negation(any_of(compelled)))
                 must = binary("and", must, negation(any_of(may_be_compelled)))
             elif exit_.mode == "compulsory":
@@ -135,40 +148,34 @@ class Footer:
                 compelled.append(must)
             kind, target = exit_.link.kind, exit_.link.target
             option = Option(
-                target or kind,
-                link.text,
-                0,
-                may,
-                FALSE if kind == "maybe" else must,
-                None if kind in ("computed", "return", "elsewhere") else target,
-                link.key,
-                exit_.mode == "compulsory",
-                kind != "later",
-                link.departure.sentence,
-                link.departure.place,
+                name=target or kind,
+                text=link.text,
+                then=self.c.emit.new_block(),
+                open=may,
+                sure=FALSE if kind == "maybe" else must,
+                link=None if kind in ("computed", "return", "elsewhere") else target,
+                key=link.key,
+                compulsory=exit_.mode == "compulsory",
+                offered=kind != "later",
+                quote=link.departure.sentence,
+                place=link.departure.place,
             )
-            if kind in ("computed", "return"):
-                for found in answered:
-                    text = (*link.text, Words(f" ({found})")) if len(answered) > 1 else link.text
-                    add(replace(option, name=found, link=found, text=text), partial(self.follow, link, found))
-                answered = []
-                if is_answered:
-                    continue
-            if kind != "later" or not any(target in targets for targets in answers.values()):
-                add(option, partial(self.follow, link, target))
-        for found in answered:
-            told = c.told_to_turn_to(found)
-            test = (
-                any_of(was_visited(c, source) for source in told)
-                if told and self.section.name not in told
-                else TRUE
-            )
-            text, place = f"Turn to {found}", self.section.place
-            add(
-                Option(found, (Words(text),), 0, test, test, found, quote=text, place=place),
-                partial(leave_for, c, found, place),
-            )
-        return ways
+            yield link, option
+
+    def _answered_way(self, target: str) -> Way:
+        """One that the text does not show. If another section told the reader of it, only they can take it."""
+        c, place, text = self.c, self.section.place, f"Turn to {target}"
+        tellers = [
+            section.name
+            for section in c.manuscript.sections
+            if any(link.kind == "later" and link.target == target for _, link in section.links())
+        ]
+        is_known = not tellers or self.section.name in tellers
+        test = TRUE if is_known else any_of(was_visited(c, teller) for teller in tellers)
+        option = Option(
+            target, (Words(text),), c.emit.new_block(), test, test, target, quote=text, place=place
+        )
+        return option, partial(leave_for, c, target, place)
 
     def _settle(self, link: Gathered, may: Expr, must: Expr) -> None:
         c, departure = self.c, link.departure

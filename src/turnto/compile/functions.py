@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Sequence
-from functools import lru_cache
 
 from turnto.compile.calls import is_plain, matched, only_expression
 from turnto.compile.context import Context, Frame
@@ -77,6 +76,5 @@ def leave_with(c: Context, value: Value) -> None:
         c.emit.here = None
 
 
-@lru_cache(maxsize=1024)
 def scope_of_function(node: ast.FunctionDef | ast.Lambda) -> Scope:
     return scope_of([node.body] if isinstance(node, ast.FunctionDef) else [], node.args.args)

@@ -4,6 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,30 +14,32 @@ class Scope:
     stores: Counter[str]  # How often each is stored, in whole or in part. A stat's start is "life.start".
     fixed: frozenset[str]  # Given a value just before every use, so they need no variable.
     ranges: dict[str, ast.expr]  # From annotations.
-    loop_names: frozenset[str]
 
 
 def scope_of(suites: Iterable[Sequence[ast.stmt]], parameters: Sequence[ast.arg] = ()) -> Scope:
     """Each suite may or may not run: they are a function's body, or the separate rules of a section."""
+    return _scope_of(tuple(map(tuple, suites)), tuple(parameters))
+
+
+# A book says the same few things again and again, and each text is parsed to the same nodes.
+@lru_cache(maxsize=4096)
+def _scope_of(suites: tuple[tuple[ast.stmt, ...], ...], parameters: tuple[ast.arg, ...]) -> Scope:
     stores: Counter[str] = Counter()
     mentions: Counter[str] = Counter()
     ranges = {parameter.arg: parameter.annotation for parameter in parameters if parameter.annotation}
     covered: Counter[str] = Counter()  # Mentions that come after the name's one store, in its reach.
-    loop_names: set[str] = set()
     for suite in suites:
         for node in walk(suite):
             if isinstance(node, ast.Name):
                 mentions[node.id] += 1
             elif isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.For):
                 stores.update(stored_by(node))
-                if isinstance(node, ast.For):
-                    loop_names.update(stored_by(node))
                 if isinstance(node, ast.AnnAssign) and isinstance(node.target, ast.Name):
                     ranges[node.target.id] = node.annotation
         _cover(suite, covered)
     given = {parameter.arg for parameter in parameters}
     fixed = {name for name in stores if covered[name] == mentions[name]} - given | given - set(stores)
-    return Scope(stores, frozenset(fixed - set(ranges)), ranges, frozenset(loop_names))
+    return Scope(stores, frozenset(fixed - set(ranges)), ranges)
 
 
 def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:

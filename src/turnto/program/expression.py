@@ -153,4 +153,6 @@ def parts_of(expr: Expr) -> Iterator[Expr]:
 
 
 def names_in(expr: Expr) -> set[str]:
+    if isinstance(expr, Const):
+        return set()
     return {part.name for part in parts_of(expr) if isinstance(part, Var | Item)}

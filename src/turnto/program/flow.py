@@ -47,8 +47,9 @@ def redirected(end: End, to: Callable[[int], int]) -> End:
             return replace(end, then=to(end.then))
         case Branch() | Chance() | Ask():
             return replace(end, yes=to(end.yes), no=to(end.no))
-        case Choice(options):
-            return replace(end, options=tuple(replace(option, then=to(option.then)) for option in options))
+        case Choice(options, question, of_links):
+            moved = (one if to(one.then) == one.then else replace(one, then=to(one.then)) for one in options)
+            return Choice(tuple(moved), question, of_links)
         case Ending():
             return end
 
@@ -74,7 +75,7 @@ def expressions(part: Statement | End) -> Iterator[Expr]:
 
 
 def reads(part: Statement | End) -> set[str]:
-    return {name for expr in expressions(part) for name in names_in(expr)}
+    return set().union(*map(names_in, expressions(part)))
 
 
 def rewritten(statement: Statement, change: Callable[[Expr], Expr]) -> Statement:

@@ -19,7 +19,8 @@ class Liveness:
         self._section_starts = tuple(program.sections.values())
         self._at_any_section = 0
         self._at_start = [0] * len(program.blocks)
-        self._settle(program.blocks)
+        if self._names:
+            self._settle(program.blocks)
 
     def at_start(self, index: int) -> list[str]:
         """Before the block's first statement."""
