@@ -144,8 +144,9 @@ class _Job:
     @property
     def numbers_path(self) -> Path:
         """Beside the book; for a bundled game, or books bound as one, beside what is written."""
-        path = self.book.manuscript.path.absolute()
+        path = self.book.manuscript.path
         home = self.output if len(self.books) > 1 or path.is_relative_to(GAMES) else path
+        home = home if home.name not in ("", "..") else home.resolve()  # A folder of scans.
         return home.with_name(f"{home.stem}.numbers.toml")
 
     def number(self, shuffle: bool, seed: int | None) -> None:
@@ -312,10 +313,10 @@ class _Job:
                 write_atomically(path, part, sources=sources)
                 files.append(path)
         if self.kind != ".html" and (
-            path := answers_copy_path(self.output, self.renumbered.answers, own_answers)
+            copy := answers_copy_path(self.output, self.renumbered.answers, own_answers)
         ):
-            write_atomically(path, answers_text(self.renumbered.answers), sources=sources)
-            files.append(path)
+            write_atomically(copy, answers_text(self.renumbered.answers), sources=sources)
+            files.append(copy)
         if self.saving:
             try:
                 write_atomically(self.numbers_path, self.saving.text(), sources=sources)

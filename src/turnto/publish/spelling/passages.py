@@ -223,7 +223,11 @@ class PassageSpeller:
         clauses = clauses_of(taking)
         is_inline = clauses is not None and all(lacks_number(prose, link) for link in links)
         if taking and not is_inline:
-            words = sentence(f"if you do, first {all_of(clauses)}") if clauses else "If you do:"
+            words = (
+                sentence(f"if you take this choice, first {all_of(clauses)}")
+                if clauses
+                else "If you take this choice, first do this:"
+            )
             items.append([Say(words), *([] if clauses else taking)])
         lines = _flowed(items, opening, source)
         inline = clauses if clauses and is_inline else ()
