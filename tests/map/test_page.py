@@ -123,6 +123,9 @@ def test_a_long_map_pans_zooms_and_prints(page, show, tmp_path):
     page.get_by_label("Show the whole map").click()
     expect(page.locator(".landmark.win")).to_be_in_viewport()
     expect(box(page, 1)).to_have_count(0)
+    start = page.locator(".landmark.start").bounding_box()
+    page.mouse.click(start["x"] + start["width"] / 2, start["y"] - 1)
+    expect(page.locator(".inspector h2")).to_have_text("Section 1")
     sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf())]
     assert len(sheets) > 1
     assert set(" ".join(sheets).split()) >= {str(number) for number in range(1, 201)}

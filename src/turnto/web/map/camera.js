@@ -81,6 +81,11 @@ export class Camera {
     });
   }
 
+  pointOnMap(event) {
+    const { x, y } = this.#at(event);
+    return { x: (x - this.x) / this.scale, y: (y - this.y) / this.scale };
+  }
+
   #at(event) {
     const corner = this.element.getBoundingClientRect();
     return { x: event.clientX - corner.left, y: event.clientY - corner.top };

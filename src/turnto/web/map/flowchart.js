@@ -19,6 +19,7 @@ export class Flowchart {
   #markers = [];
   #boost = 0;
   #isFirst = true;
+  #paintedScale = 0;
 
   /** `onSelect(section)` hears of a click, and `describe(section)` gives a box's tooltip. */
   constructor({ onSelect, describe }) {
@@ -152,7 +153,7 @@ export class Flowchart {
   #sectionAt(event) {
     const box = event.target.closest("[data-section]");
     if (box || this.camera.scale >= LEGIBLE || event.target.closest(".heading")) return box?.dataset.section;
-    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.world.getScreenCTM().inverse());
+    const point = this.camera.pointOnMap(event);
     let [nearest, least] = [undefined, 20 + 12 / this.camera.scale];
     for (const section of this.chart.boxOf.keys()) {
       const place = this.#centreOf(section);
@@ -201,7 +202,10 @@ export class Flowchart {
 
   #paint() {
     const { camera, chart } = this;
-    this.world.setAttribute("transform", `${at(camera.x, camera.y)} scale(${camera.scale})`);
+    // A layer of its own is moved without being painted again, but would blur if it were zoomed.
+    this.world.style.willChange = camera.scale === this.#paintedScale ? "transform" : "";
+    this.#paintedScale = camera.scale;
+    this.world.style.transform = `translate(${Math.round(camera.x)}px, ${Math.round(camera.y)}px) scale(${camera.scale})`;
     const draw = camera.scale >= LEGIBLE ? drawDetail : drawSketch;
     const { window } = camera;
     for (const piece of chart.pieces) {
