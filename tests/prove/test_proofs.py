@@ -151,7 +151,7 @@ def test_a_loop_that_spends_a_wide_score_is_not_followed_through_every_value(wri
         `win()`
     """
     report = turnto.check(write(book))
-    assert (codes(report), report.undecided) == (["dead-choice"], 0)
+    assert (codes(report), report.proofs.choices.undecided) == (["dead-choice"], 0)
 
 
 def test_a_rule_read_from_prose_makes_an_error_a_warning(write):

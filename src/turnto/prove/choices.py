@@ -33,10 +33,24 @@ class DeadChoices:
             message = f"In section {called(section or '')} you wrote {quoted(option.quote or option.name)}, "
             message += f"but no reader can ever take that choice. {self._reasons.get(mark, '')}".rstrip()
             finding = Finding(
-                "dead-choice", "warning", section, message, option.place, option.link, quote=option.quote
+                "dead-choice",
+                "note" if self._rests_on_a_lost_name(offered) else "warning",
+                section,
+                message,
+                option.place,
+                option.link,
+                quote=option.quote,
             )
             yield acceptable(finding)
         yield from self._cut_off()
+
+    def _rests_on_a_lost_name(self, offered: Offered) -> bool:
+        """Prose tests a thing that only unread sentences give, so it is likely given under another name."""
+        case, variables = self._case, self._case.inquiry.program.variables
+        tested = names_in(case.locals.written_out(offered.option.open))
+        return offered.section in case.compiled.from_prose and any(
+            variables[name].role == "thing" and name not in case.belongings.given for name in tested
+        )
 
     def _is_put(self, offered: Offered) -> bool:
         """Some reader is put the choice that this is one option of."""

@@ -19,6 +19,7 @@ from turnto.prove.running import Visit
 from turnto.prove.search import Hunt, Prover, Target
 from turnto.prove.slices import Slice
 
+_MOST_CHANGES = 2_000  # To one node. More, and a wide score is being counted down through every value.
 _ROUND = 3_000  # Steps taken by a trapped reader, to see where they go round.
 
 
@@ -112,7 +113,7 @@ class _Held:
 
     def _settle(self) -> None:
         model = self._prover.model
-        sweep = Sweep(model, self.sets)
+        sweep, changes = Sweep(model, self.sets), dict.fromkeys(self.sets, 0)
         while sweep:
             if (node := sweep.pop()) not in self.sets:
                 continue
@@ -121,6 +122,9 @@ class _Held:
             charge(self._allowance, states)
             if states != self.sets[node]:
                 self.sets[node] = states
+                changes[node] += 1
+                if changes[node] > _MOST_CHANGES:
+                    raise Overrun
                 if not states.satisfiable():
                     del self.sets[node]
                 for edge in model.arriving[node]:
