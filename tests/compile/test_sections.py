@@ -181,8 +181,13 @@ def test_an_answered_riddle_becomes_a_choice(write):
 
 
 def test_a_link_for_later_is_taken_where_the_answers_say_by_those_who_were_told(write):
-    text = "1\nTo listen, turn to 2. To go on, turn to 3.\n\n2\nWhen you are next offered wine, turn to 4. Now turn to 3."
-    path = write(f"{text}\n\n3\nWine comes. Turn to 1.\n\n4\nYou have won.\n", "book.txt")
+    sections = [
+        "1\nTo listen, turn to 2. To go on, turn to 3.",
+        "2\nWhen you are next offered wine, turn to 4. Now turn to 3.",
+        "3\nWine comes. Turn to 1.",
+        "4\nYou have won.",
+    ]
+    path = write("\n\n".join(sections), "book.txt")
     write('[links]\n3 = ["4"]\n', "book.answers.toml")
     told, untold = started(path), started(path)
     told.choose(1)
