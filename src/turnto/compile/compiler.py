@@ -22,6 +22,7 @@ from turnto.manuscript.manuscript import Manuscript, Section
 from turnto.program.expression import Const, Expr, Var, parts_of
 
 T = TypeVar("T")
+U = TypeVar("U")
 N = TypeVar("N", bound=ast.AST)
 
 # An expression can double at each level, as abs(abs(...)) does, so one that is deep and big gets a variable.
@@ -79,7 +80,7 @@ class Compiler(Context):
             self.calling = calling
             self._move_to(home)
 
-    def attempt(self, rule: Rule, work: Callable[[], T], otherwise: T, sentence: str = "") -> T:
+    def attempt(self, rule: Rule, work: Callable[[], T], otherwise: U, sentence: str = "") -> T | U:
         if self.emit.here is None:
             return otherwise
         take_back, self.frame.source, self.sentence = self.emit.bookmark(), rule.source, sentence

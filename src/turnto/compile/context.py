@@ -26,6 +26,7 @@ MOST_VALUES = 100_000
 
 Setting = int | bool | str
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 @dataclass(slots=True)
@@ -150,7 +151,7 @@ class Context(ABC):
     def visit(self, section: Section) -> None: ...
 
     @abstractmethod
-    def attempt(self, rule: Rule, work: Callable[[], T], otherwise: T, sentence: str = "") -> T:
+    def attempt(self, rule: Rule, work: Callable[[], T], otherwise: U, sentence: str = "") -> T | U:
         """Do some work on a rule. If it has a mistake, report that and carry on as if it were not there."""
 
     def report(self, error: RuleError) -> None:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from functools import partial
 
 from turnto.compile.calls import may_store
 from turnto.compile.context import Context
@@ -58,7 +59,7 @@ def for_loop(c: Context, node: ast.For, assign: Assign) -> None:
         try:
             for present, value in entries:
                 if c.emit.here is not None:
-                    c.emit.when(present, lambda: (assign(c, node.target, value), _body(c, node, after)))  # noqa: B023
+                    c.emit.when(present, partial(_round, c, node, value, assign, after))
         finally:
             c.copies = copies
     else:
@@ -76,11 +77,15 @@ def _counted(c: Context, node: ast.For, values: Value, assign: Assign, after: La
     c.emit.land(top)
     going: Expr = binary("<", count, span.stop) if span.step > 0 else binary("<", span.stop, count)
     finished = c.emit.fork(going)
-    assign(c, node.target, number(count) if values is span else loaded(c, element(c, values, count)))
-    _body(c, node, after)
+    _round(c, node, number(count) if values is span else loaded(c, element(c, values, count)), assign, after)
     c.emit.add(Store(count.name, binary("+", count, Const(span.step))))
     c.emit.jump(top)
     c.emit.here = finished
+
+
+def _round(c: Context, node: ast.For, value: Value, assign: Assign, after: Label) -> None:
+    assign(c, node.target, value)
+    _body(c, node, after)
 
 
 def _body(c: Context, node: ast.For | ast.While, after: Label) -> None:

@@ -3,7 +3,7 @@
 import ast
 import base64
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +13,7 @@ from turnto.compile.emitter import Label
 from turnto.compile.footer import Footer, Gathered, Held
 from turnto.compile.mistakes import RuleError
 from turnto.compile.operands import amount
+from turnto.compile.paragraphs import says_more_than_its_links, shown_text
 from turnto.compile.scopes import scope_of
 from turnto.compile.script import Cells, Departure, Display, Effect, Passage, Script
 from turnto.compile.selecting import branching
@@ -23,11 +24,11 @@ from turnto.compile.tables import dice_table
 from turnto.compile.unread import leave_unread, may_and_must
 from turnto.compile.values import Value, truth
 from turnto.manuscript.manuscript import Section
-from turnto.manuscript.text import Paragraph, Picture
+from turnto.manuscript.text import Picture
 from turnto.program.expression import FALSE, TRUE, Expr, Var
 from turnto.program.making import all_of, any_of, binary, negation
 from turnto.program.program import Enter, Show, Store, Variable
-from turnto.program.showing import Image, Prose, Rows, Shown, Text, Words
+from turnto.program.showing import Image, Prose, Rows, Text, Words
 
 
 def compile_section(c: Context, section: Section, script: Script, *, visiting: bool = False) -> None:
@@ -97,14 +98,13 @@ class _Runner:
             )
         chain = self._chain if passage.guard in ("elif", "else") and self._chain else []
         rule = passage.test
+        expression = rule.expression if rule else None
 
         def own_test() -> Value:
-            return truth(
-                c.attempt(rule, lambda: c.test(rule.expression), TRUE) if rule and rule.expression else TRUE
-            )
+            return truth(c.attempt(rule, partial(c.test, expression), TRUE) if rule and expression else TRUE)
 
         untaken = all_of([negation(any_of(held.now() for held in chain)), negation(once) if once else TRUE])
-        plain = rule is None or rule.expression is None or is_plain(c, rule.expression)
+        plain = expression is None or is_plain(c, expression)
         test = amount(branching(c, untaken, own_test, lambda: truth(FALSE), plain=plain))
         self._chain = None if passage.guard == "else" else [*chain, Held(c, test)]
         self._under(test, lambda: self._body(passage, once, shown, at_once))
@@ -135,7 +135,7 @@ class _Runner:
                 values[step.offset] = self._display(step, keep=bool(effects))
             elif isinstance(step, Effect):
                 self._effect(step)
-        if shown and _says_more_than_its_links(paragraph, values):
+        if shown and says_more_than_its_links(paragraph, values):
             c.emit.add(Show(Prose(shown_text(paragraph, values), paragraph.kind)))
 
         def on_taking(departure: Departure) -> None:
@@ -266,43 +266,6 @@ class _Runner:
         self._guards = outer
         c.emit.jump(after)
         c.emit.here = other
-
-
-def shown_text(
-    paragraph: Paragraph, values: Mapping[int, Text], start: int = 0, end: int | None = None
-) -> Text:
-    """The paragraph as the reader sees it, with each value where its braces stood."""
-    if not paragraph.marks and end is None:
-        return (Words(paragraph.text),)
-    pieces: list[Words | Shown] = []
-    for run in paragraph.runs(start, end):
-        style = {name: name in run.styles for name in ("emphasis", "strong", "code")}
-        if "rule" in run.styles:
-            pieces.extend(
-                replace(piece, **style) if isinstance(piece, Words) else piece
-                for piece in values.get(run.start, ())
-            )
-            continue
-        last = pieces[-1] if pieces else Words(" ")
-        # A rule that is not shown leaves two spaces together, or one at the start.
-        if (
-            text := run.text.lstrip(" ")
-            if isinstance(last, Words) and last.text.endswith(" ") and paragraph.kind != "verbatim"
-            else run.text
-        ):
-            pieces.append(Words(text, **style))
-    if pieces and isinstance(last := pieces[-1], Words):
-        pieces[-1] = replace(last, text=last.text.rstrip(" "))
-    return tuple(pieces)
-
-
-def _says_more_than_its_links(paragraph: Paragraph, values: Mapping[int, Text]) -> bool:
-    if not paragraph.links:
-        return bool(values or paragraph.prose() if paragraph.marks else paragraph.text.strip())
-    outside = (run for run in paragraph.runs() if run.link is None or run.link.kind in ("computed", "return"))
-    return any(
-        run.start in values if "rule" in run.styles else any(map(str.isalnum, run.text)) for run in outside
-    )
 
 
 def _waits(effect: Effect, passage: Passage) -> bool:
