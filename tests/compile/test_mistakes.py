@@ -7,7 +7,10 @@ import pytest
 import turnto
 from tests.generated import random_book
 from tests.playing import started
+from turnto.compile.book import compile_book
+from turnto.compile.sentences.reading import Readings, Sentence
 from turnto.play.game import Fault
+from turnto.program.program import Unread
 
 SETUP = 'life = stat("Life", start=3, high=3)\nsecret = hidden(roll("d2"))\nmoves = counter()\n'
 
@@ -115,6 +118,14 @@ def test_each_section_reports_its_own_mistake(write):
 def test_a_book_with_a_mistake_is_refused_with_its_place(write, run):
     result = run("play", write("## a\nSo. `gian(rope)` `win()`"), "--plain")
     assert (result.exit_code, "book.md:2:6: There is no function called gian" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("reading", ["life -= (", "life -= nothing"])
+def test_a_reading_that_cannot_be_compiled_is_unread_and_no_error(write, reading):
+    manuscript = turnto.read(write("1\nIt stings.\n\n2\nYou have won.", "book.txt")).manuscript
+    compiled = compile_book(manuscript, Readings({"1": ((Sentence(0, 10, "rule", reading),),)}), {})
+    assert [(finding.code, finding.quote) for finding in compiled.findings] == [("unread", "It stings.")]
+    assert any(isinstance(block.end, Unread) for block in compiled.program.blocks)
 
 
 def test_curly_quotes_are_taken_as_straight_ones(write):

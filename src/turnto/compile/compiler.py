@@ -100,7 +100,7 @@ class Compiler(Context):
             self.report(error)
             self.spoilt.update(name for name in scope_of([rule.body]).stores if name not in self.top)
         else:
-            message = f'"{sentence or rule.source.text}" looks like a rule, but it could not be used: {error.message}'
+            message = f'"{sentence or rule.source.text}" looks like a rule, but it was not understood.'
             self.note(
                 Finding("unread", "note", self.emit.section, message, rule.source.place, quote=sentence)
             )

@@ -77,6 +77,9 @@ class Script:
         try:
             rule = parse_rule(text, place, written=written, in_kit=in_kit)
         except RuleError as error:
+            if not written:
+                # No mistake of the author's. A call that cannot compile has the sentence reported as unread.
+                return parse_rule("this_reading()", place, written=False)
             self.mistakes.append(error)
             self.unparsed.append(text)
             return None

@@ -208,10 +208,8 @@ class _Runner:
 
     def _run(self, effect: Effect) -> None:
         c, rule = self.c, effect.rule
-        if (
-            not c.attempt(rule, lambda: c.run(rule.body) or True, False, effect.sentence)
-            and not rule.source.written
-        ):
+        failed = c.attempt(rule, partial(c.run, rule.body), True, effect.sentence)
+        if failed and not rule.source.written:
             leave_unread(c, effect.sentence, [], rule.source.place)
 
     def _table(self, cells: Cells) -> None:
