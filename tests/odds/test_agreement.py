@@ -19,7 +19,7 @@ from turnto.play.game import Fault, Game
 from turnto.program.expression import evaluate
 from turnto.program.fold import fold
 from turnto.program.goal import Goal
-from turnto.program.program import Choice, Ending, Pick
+from turnto.program.program import Ask, Choice, Ending, Pick, Unread
 from turnto.program.totals import ways_to_roll
 
 MORE = int(os.environ.get("TURNTO_TEST_SCALE", 1))
@@ -105,8 +105,9 @@ def test_the_best_strategy_achieves_the_value(program_of, maker, seed):
 
 
 def interpreted(program, character, seed, number):
-    """The outcome, and the game; or None if it is still going after many choices."""
+    """The outcome and its section, and the game. The first is None if it is still going after many choices."""
     game = Game(program, Dice(seeded(seed, number)))
+    doubts = []
     for _ in range(200):
         match game.pause:
             case Pick():
@@ -114,17 +115,23 @@ def interpreted(program, character, seed, number):
             case Choice() if game.choices:
                 number = game.dice.face(len(game.choices))
                 if not evaluate(game.choices[number - 1].sure, game.state):
-                    return "unread", game
+                    doubts.append(("unread", game.section))
                 game.choose(number)
-            case Choice():
-                return "dead-end", game
-            case Ending(outcome):
-                return outcome, game
-            case Fault(cause):
-                return "fault" if cause == "assertion" else "endless", game
+            case Ask():
+                doubts.append(("unread", game.section))
+                game.choose(game.dice.face(2))
+            case Unread():
+                doubts.append(("unread", game.section))
+                game.adjust({})
             case _:
-                return "unread", game
+                return [*doubts, (outcome_of(game.pause), game.section)][0], game
     return None, game
+
+
+def outcome_of(pause):
+    if isinstance(pause, Fault):
+        return "fault" if pause.cause == "assertion" else "endless"
+    return pause.outcome if isinstance(pause, Ending) else "dead-end"
 
 
 @pytest.mark.parametrize("maker", [random_book, dice_book])
@@ -143,13 +150,13 @@ def test_native_games_agree_with_the_interpreter(program_of, maker, seed):
         if outcome is None:
             continue
         (site,) = tally.finishes
-        assert (site.outcome, site.section) == (outcome, game.section)
+        assert (site.outcome, site.section) == outcome
         assert (tally.entered, set(+tally.visits), tally.counters) == (
             len(game.trail),
             set(game.trail),
             game.counters,
         )
-        assert (outcome in MAY_WIN) == bool(summary(tally, "random", luck).undecided)
+        assert (site.outcome in MAY_WIN) == bool(summary(tally, "random", luck).undecided)
         for name, value in game.state.items():
             values, slot = value if isinstance(value, tuple) else (value,), runner.playout.slots[name]
             assert tuple(memory[slot : slot + len(values)]) == values, name

@@ -300,3 +300,13 @@ def test_a_books_words_cannot_steer_the_terminal(write, run):
     text = run("solve", write(FORK.replace("You fall.", "You \\x1b[31mfall."))).stdout
     assert "fall." in text
     assert "\x1b" not in text
+
+
+def test_a_safe_route_settles_a_book_with_too_many_states(write):
+    rules = """\
+for room in range(40):
+    seen[room] = choose([False, True])
+if sum(seen) > 5: win()
+lose()"""
+    odds = solve(write(rules_book("seen = [False] * 40", rules)), exact=True)
+    assert (odds.fraction, odds.stopped) == (1, None)

@@ -1,6 +1,6 @@
 """Rewrite a Program for the odds: it shows nothing, and only reaching the goal ends in a win.
 
-An aimed Program has no `Show`, `Require`, `Pick`, `Ask` or `Unread`, and its endings have the further outcomes
+An aimed Program has no `Show`, `Require` or `Pick`, and its endings have the further outcomes
 that `EndingShare` lists. Blocks keep their numbers, and new ones come after.
 """
 
@@ -33,7 +33,6 @@ from turnto.program.program import (
     Show,
     Statement,
     Store,
-    Unread,
     Variable,
 )
 from turnto.program.showing import Text, Words
@@ -172,8 +171,6 @@ class _Aimer(Rewriter):
         match end:
             case Pick(then):
                 return Jump(then)
-            case Ask(sentence) | Unread(sentence):
-                return ending("unread", sentence)
             case Choice(()):
                 return ending("dead-end")
             case Choice(options):
@@ -185,7 +182,7 @@ class _Aimer(Rewriter):
     def _option(self, option: Option, section: str | None) -> Option:
         then = option.then
         if option.sure != option.open:
-            unread = self.add(section, ending("unread", option.quote))
+            unread = self.add(section, Ask(option.quote, then, then))
             then = self.add(section, _decided(Branch(option.sure, then, unread)))
         return replace(option, text=(Words(self._label(option.text)),), then=then, sure=option.open)
 

@@ -25,7 +25,7 @@ def _closure(expr: Expr) -> Closure:
         case Const(value):
             return lambda _: value
         case Var(name):
-            return itemgetter(name)  # type: ignore[return-value]
+            return itemgetter(name)
         case Item(name, Const(index)) if index >= 0:
             return lambda state: state[name][: index + 1][-1]  # type: ignore[index]
         case Cond(test, yes, no):

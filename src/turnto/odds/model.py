@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from turnto.errors import BookError
 from turnto.findings.phrasing import listed
-from turnto.odds.aim import Aimed, Rewriter
+from turnto.odds.aim import Aimed, Rewriter, ending
 from turnto.odds.layout import Layout, lay_out
 from turnto.odds.prune import Pruned, without_forced_choices, without_lost_causes
 from turnto.odds.stops import Stops, choose_stops
 from turnto.program.expression import State
 from turnto.program.fold import fold
-from turnto.program.program import Block, Choice, Count, Jump, Program, Statement
+from turnto.program.program import Ask, Block, Choice, Count, Jump, Program, Statement, Unread
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ def model_of(
 
     With `anywhere`, play may be taken up at any choice.
     """
-    program = _counting(aimed.program, counter)
+    program = _counting(_stopping_at_unread(aimed.program), counter)
     program = program if counter else without_lost_causes(program)
     rewriter = Rewriter(program if anywhere else without_forced_choices(program))
     root = rewriter.add(None, Jump(0))
@@ -57,6 +57,16 @@ def model_of(
     model = Model(pruned, stops, lay_out(pruned, stops.blocks), stop_at, aimed)
     _refuse_hidden(model)
     return model
+
+
+def _stopping_at_unread(program: Program) -> Program:
+    blocks = (
+        replace(block, end=ending("unread", block.end.sentence))
+        if isinstance(block.end, Ask | Unread)
+        else block
+        for block in program.blocks
+    )
+    return replace(program, blocks=tuple(blocks))
 
 
 def _counting(program: Program, counter: str | None) -> Program:

@@ -13,7 +13,21 @@ from turnto.odds.native import Code, Operand
 from turnto.odds.prune import leading_to, loop_heads
 from turnto.play.game import STEP_LIMIT
 from turnto.program.flow import postorder, successors
-from turnto.program.program import Branch, Chance, Choice, Count, End, Ending, Enter, Fill, Jump, Roll, Store
+from turnto.program.program import (
+    Ask,
+    Branch,
+    Chance,
+    Choice,
+    Count,
+    End,
+    Ending,
+    Enter,
+    Fill,
+    Jump,
+    Roll,
+    Store,
+    Unread,
+)
 
 # The tally's first words. After them come the counters, as doubles; the visits; and the sites.
 ENTERED, ROLLED, TALLY_WORDS = range(3)
@@ -215,8 +229,8 @@ class _Writer:
             place = code.let(f"getelementptr i32, ptr %luck, i64 {part}")
             code.put(code.let(f"or i32 {word}, {int(part == 3)}"), place, kind="i32")
         code.copy("%opening", "%memory", self.opening_words)
-        code.put(0, "%laps")
-        code.put(0, "%draws")
+        for name in ("site", "laps", "draws"):
+            code.put(0, f"%{name}")
         code.jump("b0")
 
     def _count_lap(self, index: int, may_end: bool) -> None:
@@ -232,10 +246,15 @@ class _Writer:
         code.label(rest)
 
     def _finish(self, site: Site) -> None:
-        self.code.put(
-            self.first_visit + len(self.sections) + self.sites.setdefault(site, len(self.sites)), "%site"
-        )
+        self._settle_on(site)
         self.code.jump("over")
+
+    def _settle_on(self, site: Site) -> None:
+        """A game is counted at the first site that it meets. It plays on past what is unread, for the visits."""
+        code, earlier = self.code, self.code.load("%site")
+        place = self.first_visit + len(self.sections) + self.sites.setdefault(site, len(self.sites))
+        is_first = code.let(f"icmp eq i64 {earlier}, 0")
+        code.put(code.let(f"select i1 {is_first}, i64 {place}, i64 {earlier}"), "%site")
 
     def _block(self, index: int) -> None:
         code, block = self.code, self.program.blocks[index]
@@ -292,6 +311,14 @@ class _Writer:
                 self._note_draw(is_roll=bool(end.text))
                 code.write(end.into, self._total(end))
                 code.jump(f"b{end.then}")
+            case Ask(sentence, yes, no):
+                self._settle_on(Site("unread", section, sentence))
+                self._note_draw()
+                face = code.let("call i64 @face(ptr %luck, i64 2)") if yes != no else 0
+                code.branch(code.let(f"icmp eq i64 {face}, 0"), f"b{yes}", f"b{no}")
+            case Unread(sentence, _, then):
+                self._settle_on(Site("unread", section, sentence))
+                code.jump(f"b{then}")
             case Ending(outcome, text):
                 self._finish(Site(outcome, section, text))
             case _:

@@ -62,7 +62,10 @@ class Odds:
 
 @dataclass(frozen=True, slots=True)
 class Simulation:
-    """A game that meets something unread stops there: it counts in `undecided`, and not in `wins`."""
+    """A game that meets something unread counts in `undecided`, and not in `wins`.
+
+    For `visits` and the means it plays on: an unread condition falls either way, and an unread effect does nothing.
+    """
 
     games: int
     wins: int

@@ -130,11 +130,14 @@ class Search:
     def marks(self) -> Words:
         return self._arrays["marks"][:-1]
 
-    def solve(self, key: Key, until: float) -> bool:
-        """False if the work was cut short, now or earlier. From then on there are only bounds to be had."""
+    def solve(self, key: Key, until: float, pause_at: float = math.inf) -> bool:
+        """False if the work was cut short, now or earlier. From then on there are only bounds to be had.
+
+        It is also false with `pause_at` states, and then the next call must be for the same key.
+        """
         root = self._at_root(key)
         try:
-            while not self.stopped:
+            while not self.stopped and self.states < pause_at:
                 began = now()
                 status = explore.explore(self.s, root, _EFFORT)
                 if status == explore.DONE:
@@ -318,7 +321,10 @@ class Search:
             return
         if slots * row > len(self._arrays["rows"]):
             self._reserve(slots * row, (slots if size < _MB // 4 else most) * row)
-        s["slots"], s["most_used"] = slots, int(slots * _LOAD)
+        s["slots"], s["most_used"] = (
+            slots,
+            int(slots * _LOAD),
+        )
         table.spread(s, old)
 
     def _reserve(self, least: int, wanted: int) -> None:

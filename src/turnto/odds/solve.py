@@ -23,6 +23,8 @@ from turnto.program.program import Choice, Program
 _FOR_SEARCH = 0.8  # Of the time. If the search fails, the rest goes on bounds.
 _AFTER_INTERRUPT = 1.0
 _LEAST_NARROWING = 3.0
+_MANY_STATES = 200_000
+_GLANCE_AT, _GLANCE_SECONDS = 1_000_000, 0.02
 
 
 def solve_program(
@@ -86,9 +88,12 @@ class _Solver:
         self.engine, self.budget, self.character, self.exact = engine, budget, character, exact
         self.model = engine.model
         self.stopped: Stop | None = None
+        self.is_partial = False  # Some builds were not tried, since one was sure to win.
 
     def chance(self, advice: bool) -> Odds:
         search = Search(self.engine, self.budget, picks=self.exact, judging=advice)
+        if sure := self._sure_win(search):
+            return sure
         first = self._pass(search, self.exact)
         best, unread = first.best, search.met_open
         odds = Odds(
@@ -105,6 +110,17 @@ class _Solver:
             fraction = fraction if fraction == second.fraction else None
         ranked = sorted(odds.first_choices, key=lambda one: (-round(one.lower, 9), -round(one.upper, 9)))
         return self._finished(replace(odds, first_choices=tuple(ranked)), best.bounds.value, fraction)
+
+    def _sure_win(self, search: Search) -> Odds | None:
+        """A book with many flags has more states than will fit, but one safe route through it settles the matter."""
+        start = next(self._starts(), None)
+        if not start or search.solve(start.key, self.budget.part(_FOR_SEARCH), _GLANCE_AT) or search.stopped:
+            return None
+        glance = Search(self.engine, self.budget)
+        glance.narrow(start.key, now() + _GLANCE_SECONDS)
+        if glance.bounds(start.key).lower < 1:
+            return None
+        return Odds(1.0, 1.0, 1.0, search.states, Fraction(1) if self.exact else None, self._name(start))
 
     def mean(self) -> Odds:
         """Under the strategy that is best for winning."""
@@ -162,6 +178,10 @@ class _Solver:
                 self.stopped = search.stopped
                 best = max((*rivals, found), key=lambda one: one.bounds.lower)
                 return _Pass(best, 1.0 if next(starts, None) else upper)
+            is_sure = found.bounds.lower >= (1 if exact else 1 - 1e-12)
+            if is_sure and search.states > _MANY_STATES and next(starts, None):
+                self.is_partial = True
+                return _Pass(found, 1.0, Fraction(1) if exact else None)
         if not rivals:
             raise BookError("This book has no character that can be picked.")
         if not exact:
@@ -201,7 +221,7 @@ class _Solver:
             return odds
         return replace(
             odds,
-            never_worth_taking=() if search.met_open else tuple(mistakes(search)),
+            never_worth_taking=() if search.met_open or self.is_partial else tuple(mistakes(search)),
             losses=tuple(losses(search, start.key, odds.lower)) if odds.lower < 1 - AGREEMENT else (),
         )
 

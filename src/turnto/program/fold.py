@@ -283,7 +283,7 @@ class _Folder:
             example[total] = totals
         sums = range(min(ways) - 1, max(ways) + 1)
         at_most = tuple(accumulate(ways[total] for total in sums))
-        greatest = list(accumulate(sums, lambda last, total: total if total in ways else last))
+        greatest = list(accumulate((total if total in ways else sums[0] for total in sums), max))
         tables = list(zip(*(example.get(total, example[sums[1]]) for total in greatest), strict=True))
         places = [binary("-", Const(cut - sums[0]), uses.rest) for cut in sorted(cuts)]
         end: End = Jump(self._storing(uses.dice, [Const(table[-1]) for table in tables], then))

@@ -117,7 +117,11 @@ def _mean(odds: Odds, counter: str) -> str:
 
 def _doubts(odds: Odds) -> Iterator[str]:
     if odds.stopped:
-        when = " before the fraction was found" if odds.value is not None else ", so these are only bounds"
+        when = (
+            " before the advice or the fraction was complete"
+            if odds.value is not None
+            else ", so these are only bounds"
+        )
         yield _STOPS[odds.stopped].format(when)
     if odds.unread and odds.value is None:
         yield (
@@ -149,8 +153,11 @@ def simulation_text(result: Simulation, width: int = 80) -> str:
     notes = [f"An average game: {result.mean_sections:,.1f} sections, {result.mean_rolls:,.1f} rolls."]
     notes += (f"The mean of {name}: {mean:,.6g}." for name, mean in result.counters.items())
     if result.undecided:
+        notes.append(f"Not counted as wins: {counted(result.undecided, 'game')} whose result is not known.")
+    if any(ending.outcome == "unread" for ending in result.endings):
         notes.append(
-            f"Not counted as wins: {counted(result.undecided, 'game')} that could not be played to the end."
+            "For the lengths and the visits, a condition that was not understood fell either way, and an effect"
+            " that was not understood did nothing."
         )
     passages = [
         head,

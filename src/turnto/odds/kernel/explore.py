@@ -4,7 +4,7 @@ An unfinished state is a member. Its tree stays among the entries until its comp
 """
 
 from turnto.odds.entries import CHOICE, KEY, KIND_BITS, MEMBER, ROUNDED, STATE, VALUE
-from turnto.odds.kernel.machine import Record, call, inner, kernel, prefetch, search_at, words_at
+from turnto.odds.kernel.machine import Record, call, inlined, kernel, prefetch, search_at, words_at
 from turnto.odds.kernel.table import (
     CURSOR,
     END,
@@ -69,7 +69,7 @@ def explore(s: Record, root: int, effort: int) -> int:
     return DONE
 
 
-@inner
+@inlined
 def _open(s: Record, key: int, slot: int) -> None:
     place, row = s.members_used, row_at(s, slot)
     copy(key, row, s.words)
@@ -86,7 +86,7 @@ def _open(s: Record, key: int, slot: int) -> None:
     s.members_used, s.current = place + 1, place
 
 
-@inner
+@inlined
 def _expand(s: Record, place: int) -> bool:
     member = words_at(member_at(s, place))
     key, start = row_at(s, member[SLOT]), entry_at(s, s.entries_used)
@@ -100,13 +100,14 @@ def _expand(s: Record, place: int) -> bool:
     member[START] = member[CURSOR] = s.entries_used
     s.entries_used += count
     member[END] = s.entries_used
-    for entry in range(start, start + count * stride(s), stride(s)):
+    for cursor in range(count):
+        entry = start + cursor * stride(s)
         if kind_of(entry) == STATE:
             prefetch(row_at(s, home(s, entry + 8 * KEY)))
     return True
 
 
-@inner
+@inlined
 def _look_up_next(s: Record, place: int) -> int:
     """Puts in the states that are known. Gives the slot for the first that is new, or -1 if none is left."""
     member = words_at(member_at(s, place))
@@ -129,7 +130,7 @@ def _look_up_next(s: Record, place: int) -> int:
     return -1
 
 
-@inner
+@inlined
 def _settle_alone(s: Record, place: int) -> None:
     member = words_at(member_at(s, place))
     start, end = entry_at(s, member[START]), entry_at(s, member[END])

@@ -96,6 +96,12 @@ def inner(function: Function) -> Function:
     return cast(Function, numba.njit(error_model="numpy", **options)(function))
 
 
+def inlined(function: Function) -> Function:
+    """For one that is small, and called for every entry."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
 @cache
 def callback(function: Callable[[int, int, int, int], int]) -> int:
     """The address at which other machine code can call it."""

@@ -6,7 +6,7 @@ never negative; or -1 less its place among the unfinished states; or, once the t
 
 import numpy as np
 
-from turnto.odds.kernel.machine import Record, inner, kernel, reals_at, scaled, words_at
+from turnto.odds.kernel.machine import Record, inlined, inner, kernel, reals_at, scaled, words_at
 
 ROUNDING = 2.0**-53
 LEAST = 1e-250  # No value above 0 is kept as less, so none is lost to underflow.
@@ -28,40 +28,58 @@ def row_at(s: Record, slot: int) -> int:
     return int(s.rows + 8 * s.row * slot)
 
 
-@inner
+@inlined
 def home(s: Record, key: int) -> int:
     words = words_at(key)
-    mixed = words[s.words - 1] & s.key_mask
-    for word in range(s.words - 1):
-        mixed *= _GOLDEN
-        mixed ^= (mixed >> 29) ^ words[word]
-    mixed *= _GOLDEN
+    mixed = (words[s.words - 1] & s.key_mask) * _GOLDEN
+    # Here and below, most keys are of one or two words, for which setting a loop up costs more than the work.
+    if s.words > 1:
+        mixed = (mixed ^ mixed >> 29 ^ words[0]) * _GOLDEN
+    if s.words > 2:
+        mixed = _mixed_further(s, key, mixed)
     return scaled((mixed ^ (mixed >> 32 & 0xFFFFFFFF)) * _GOLDEN, s.slots)
 
 
 @inner
+def _mixed_further(s: Record, key: int, mixed: int) -> int:
+    for word in range(1, s.words - 1):
+        mixed = (mixed ^ mixed >> 29 ^ words_at(key)[word]) * _GOLDEN
+    return mixed
+
+
+@inlined
 def find(s: Record, key: int) -> int:
     """The key's slot, or the empty one where it belongs."""
     wanted, last = words_at(key), s.words - 1
+    first_mask = s.key_mask if last == 0 else -1
     slot = home(s, key)
     while True:
         row = words_at(row_at(s, slot))
-        if row[0] == 0:
-            return slot
-        if row[last] & s.key_mask == wanted[last]:
-            word = 0
+        if row[0] & first_mask == wanted[0]:
+            word = min(1, last)
             while word < last and row[word] == wanted[word]:
                 word += 1
-            if word == last:
+            if word == last and row[last] & s.key_mask == wanted[last]:
                 return slot
+        elif row[0] == 0:
+            return slot
         slot = slot + 1 if slot + 1 < s.slots else 0
 
 
-@inner
+@inlined
 def copy(source: int, target: int, words: int) -> None:
     old, new = words_at(source), words_at(target)
-    for word in range(words):
-        new[word] = old[word]
+    new[0] = old[0]
+    if words > 1:
+        new[1] = old[1]
+    if words > 2:
+        _copy_further(source, target, words)
+
+
+@inner
+def _copy_further(source: int, target: int, words: int) -> None:
+    for word in range(2, words):
+        words_at(target)[word] = words_at(source)[word]
 
 
 @inner
@@ -178,7 +196,7 @@ def turn_to_bounds(s: Record, slack: float, keep: float) -> None:
         s.used += 1
         value = reals_at(row)[s.words]
         high = 1.0 if s.met_open and s.open == 0 else value
-        put_bounds(s, row, value, high, (note_of(s, row) * s.unit + 4) * ROUNDING + slack)
+        put_bounds(s, row, value, high, 2 * note_of(s, row) * s.unit * ROUNDING + slack)
         words[s.words - 1] &= s.key_mask
         new = find(s, row)
         if new != slot:

@@ -12,11 +12,12 @@ from turnto.odds.entries import (
     OPEN,
     OPTION,
     ROUNDED,
+    VALUE,
     WEIGHT,
     WIN,
     WORK,
 )
-from turnto.odds.kernel.machine import Record, inner, reals_at, words_at
+from turnto.odds.kernel.machine import Record, inlined, inner, reals_at, words_at
 from turnto.odds.kernel.table import NO_PICK
 
 # What has been seen of an option.
@@ -103,14 +104,18 @@ def weigh(s: Record, start: int, end: int) -> tuple[float, int]:
             return value, pick
 
 
-@inner
+@inlined
 def _weigh_once(s: Record, start: int, end: int, guess: float) -> tuple[float, float, bool]:
     """What is gained and the chance of leaving, by the options that are best if coming back is worth `guess`."""
     gain = leaving = best_gain = best_leaving = best = 0.0
     choice, top, guessed = 0, s.stack, False
-    for entry in range(start, end, stride(s)):
+    entry, step = start, stride(s)
+    while entry < end:
         kind, reals = kind_of(entry), reals_at(entry)
-        if kind == MEMBER:
+        if kind == VALUE:
+            gain += reals[WEIGHT] * reals[KEY]
+            leaving += reals[WEIGHT]
+        elif kind == MEMBER:
             guessed |= choice != 0
         elif kind < EARNED:
             gain += reals[WEIGHT] * worth(s, entry)
@@ -139,6 +144,7 @@ def _weigh_once(s: Record, start: int, end: int, guess: float) -> tuple[float, f
                     saved[1] + opening[WEIGHT] * best_leaving,
                 )
                 best_gain, best_leaving, best, choice = saved[2], saved[3], saved[4], words_at(top)[5]
+        entry += step
     return gain, leaving, guessed
 
 
@@ -146,7 +152,8 @@ def _weigh_once(s: Record, start: int, end: int, guess: float) -> tuple[float, f
 def judge(s: Record, start: int, end: int) -> None:
     """Marks the options of a tree that has been weighed."""
     marks, bests, depth = words_at(s.marks), reals_at(s.stack), 0
-    for entry in range(start, end, stride(s)):
+    entry, step = start, stride(s)
+    while entry < end:
         kind = kind_of(entry)
         if kind == CHOICE:
             depth += 1
@@ -158,6 +165,7 @@ def judge(s: Record, start: int, end: int) -> None:
                 marks[option] = WORTH_TAKING if is_best else ALWAYS_WORSE
                 s.unjudged -= is_best
             depth -= kind == LAST
+        entry += step
 
 
 @inner

@@ -129,7 +129,7 @@ def _revise(s: Record, key: int) -> int:
     old_low, old_high = bounds_in(s, row)
     if count != NO_ROOM and (low > old_low or high < old_high):
         put_bounds(
-            s, row, max(low, old_low), min(high, old_high), (2 * words_at(s.scratch)[ROUNDED] + 8) * ROUNDING
+            s, row, max(low, old_low), min(high, old_high), 4 * words_at(s.scratch)[ROUNDED] * ROUNDING
         )
     return count
 
