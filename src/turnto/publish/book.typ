@@ -168,19 +168,10 @@
 #to-recto
 
 // A gamebook has no page numbers, which would be taken for sections. Each page shows its spread's range.
-#let begun = counter("sections")
-#let foot(number) = label("foot" + str(number))
+// Heads and filler are loaded where they are used, so that a change in them leaves the text's layout in the cache.
 #let running-head = context {
   let number = here().page()
-  let verso = number - calc.rem(number, 2)
-  let so-far(page) = {
-    let feet = query(foot(page))
-    if feet == () { none } else { begun.at(feet.first().location()).first() }
-  }
-  let before = so-far(verso - 1)
-  let first = if before == none { 0 } else { before }
-  let last = (so-far(verso + 1), so-far(verso), 0).find(count => count != none) - 1
-  let span = (calc.min(first, last), last).dedup().map(at => book.sections.at(at).number).join("–")
+  let span = json("heads.json").at(str(number - calc.rem(number, 2)), default: "")
   let outer = if calc.even(number) and not book.proof { left } else { right }
   set text(size: 0.9em)
   place(bottom + center, block(width: 66%, plain(text(tracking: 0.05em, smallcaps(book.running_title)))))
@@ -191,8 +182,7 @@
   set page(
     columns: if book.proof { 1 } else { design.columns },
     header: running-head,
-    footer: context [#metadata(none)#foot(here().page())],
-    background: context for art in book.filler.at(str(here().page()), default: ()) {
+    background: context for art in json("filler.json").at(str(here().page()), default: ()) {
       place(top + left, dx: art.x * 1pt, dy: art.y * 1pt, image(art.file, width: art.width * 1pt))
     },
   )
@@ -202,7 +192,7 @@
       heading(level: 1, section.chapter)
     }
     with-remarks(section.remarks, {
-      let title = heading(level: 2, section.heading + begun.step())
+      let title = heading(level: 2, section.heading)
       if section.repeated { title } else [#title#label("s" + section.number)]
       section.body.map(printed).join()
     })

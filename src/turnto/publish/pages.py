@@ -32,6 +32,11 @@ def first_pages(pdf: bytes, edition: Edition) -> dict[str, int]:
     return pages
 
 
+def count_pages(pdf: bytes) -> int:
+    with pypdfium2.PdfDocument(pdf) as document:
+        return len(document)
+
+
 def links_in_sight(pdf: bytes) -> tuple[int, int]:
     """How many links lead to their own spread, and how many there are."""
     near = total = 0

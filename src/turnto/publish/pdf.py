@@ -3,19 +3,20 @@
 import json
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from itertools import cycle, groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
 
 import typst
 
 from turnto.errors import BookError
 from turnto.manuscript.text import Paragraph, Picture, Table
 from turnto.publish.edition import Board, Boxes, Checklist, Edition, Leaf, Printed, StatBlock, Step, has_head
-from turnto.publish.pages import gaps_in, with_trim_boxes
+from turnto.publish.pages import count_pages, first_pages, gaps_in, with_trim_boxes
 from turnto.publish.pictures import Plate, plate_of
 
 _FONTS = ("Libertinus Serif", "DejaVu Sans Mono", "New Computer Modern Math")
@@ -40,11 +41,24 @@ Data = dict[str, Any]
 def pdf_of(edition: Edition) -> bytes:
     with TemporaryDirectory() as folder:
         press = _Press(edition, Path(folder))
-        book = press.book()
-        pdf = press.printed(book)
-        if edition.design.filler and not edition.proof:
-            pdf = press.printed({**book, "filler": press.filler(pdf)})
+        # Heads and filler depend on where the text falls, and move none of it. Typst could find that out for
+        # itself, but at a cost that grows faster than the book.
+        draft = press.printed({}, {}, is_draft=True)
+        filler = press.filler(draft) if edition.design.filler and not edition.proof else {}
+        pdf = press.printed(_heads(first_pages(draft, edition), count_pages(draft)), filler)
     return with_trim_boxes(pdf, edition.design.bleed) if edition.design.bleed else pdf
+
+
+def _heads(pages: Mapping[str, int], last_page: int) -> dict[int, str]:
+    """For each spread, by its left page, the sections that begin on it, or else the one that runs through it."""
+    begun: dict[int, list[str]] = defaultdict(list)
+    for number, page in pages.items():
+        begun[page - page % 2].append(number)
+    heads, running = {}, ""
+    for left in range(min(begun), last_page + 1, 2):
+        own = begun[left] or [running]
+        heads[left], running = "–".join(dict.fromkeys((own[0], own[-1]))), own[-1]
+    return heads
 
 
 class _Press:
@@ -65,14 +79,17 @@ class _Press:
             *_FONTS,
         ]
         self.fonts = typst.Fonts(False, True, [str(folder)])
-        self.template = Path(shutil.copy(Path(__file__).with_name("book.typ"), folder))
-
-    def printed(self, book: Data) -> bytes:
-        text = json.dumps(book, ensure_ascii=False)
+        template = Path(shutil.copy(Path(__file__).with_name("book.typ"), folder))
+        self.compiler = typst.Compiler(template, root=folder, font_paths=self.fonts)
+        text = json.dumps(self._book(), ensure_ascii=False)
         self._refuse_missing_letters(text)
-        (self.folder / "book.json").write_text(text, encoding="utf-8")
+        (folder / "book.json").write_text(text, encoding="utf-8")
+
+    def printed(self, heads: Mapping[int, str], filler: Data, is_draft: bool = False) -> bytes:
+        for name, data in (("heads", heads), ("filler", filler)):
+            (self.folder / f"{name}.json").write_text(json.dumps(data), encoding="utf-8")
         try:
-            return typst.compile(self.template, root=self.folder, font_paths=self.fonts, pdf_tags=True)
+            return cast(bytes, self.compiler.compile(format="pdf", pdf_tags=not is_draft))
         except typst.TypstError as error:
             raise BookError(f"The book could not be set in type: {error.message}.") from error
 
@@ -96,7 +113,7 @@ class _Press:
                     "book's folder, and name it with font: in the front matter or --set font=FILE."
                 ) from error
 
-    def book(self) -> Data:
+    def _book(self) -> Data:
         design, edition = self.design, self.edition
         cover = design.cover and plate_of(design.cover)
         short_title = (
@@ -116,7 +133,6 @@ class _Press:
             "fonts": self.families,
             "proof": edition.proof,
             "cover": cover and self._file(cover),
-            "filler": {},
             "front": list(map(self._leaf, edition.front)),
             "back": list(map(self._leaf, edition.back)),
             "sections": [
