@@ -14,6 +14,7 @@ from turnto.odds.kernel.machine import compiling
 from turnto.odds.result import Progress, Stop
 
 _GB = 10**9
+_LOADED = 230_000_000  # What the process takes by the time that the kernels are loaded.
 _LEAST_ROOM = 4_000_000
 _REPORT_EVERY = 0.5
 
@@ -54,13 +55,14 @@ class Budget:
         self.interrupted = False
         self.began = self._reported = now()
         self.deadline = math.inf if time is None else self.began + time
+        base = max(_resident(), _LOADED)
         if memory is None:
             room = free_memory() / 2
         else:
             # Python and its libraries are already here, and a small budget should still buy something.
-            room = min(max(memory * _GB - _resident(), memory * _GB / 4), free_memory() * 0.9)
+            room = min(max(memory * _GB - base, memory * _GB / 4), free_memory() * 0.9)
         self.room = int(max(room, _LEAST_ROOM))
-        self._most_resident = _resident() + self.room
+        self._most_resident = base + self.room
         self._checks = 0
 
     def part(self, share: float) -> float:
