@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from turnto.compile.sentences import fights, remarks
 from turnto.compile.sentences.declared import declared_in
+from turnto.compile.sentences.doubts import doubt_never_given, doubt_unused_dice, settle_suspects
 from turnto.compile.sentences.drafting import drafts_of
-from turnto.compile.sentences.effects import doubt_never_given, settle_suspects
 from turnto.compile.sentences.flow import Flow
 from turnto.compile.sentences.foreign import notice_rules
 from turnto.compile.sentences.introduction import IntroductionReader, Opening
@@ -139,6 +139,7 @@ class _Reader:
         flow = Flow(scene)
         flow.read()
         settle_suspects(scene)
+        doubt_unused_dice(scene)
         self.cases += flow.cases
         if scene.battle and scene.battle.foes:
             self.fights += fights.settle(scene, self.parameters)

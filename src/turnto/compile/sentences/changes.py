@@ -160,20 +160,25 @@ def note_price(clause: Clause, price: re.Match[str]) -> None:
     if scene.book.scores.all[price["score"]].is_money:
         is_alone = scene.price is None and clause.text.count("§") == 1
         scene.price = (price["score"], number(price["count"])) if is_alone else None
-        if not clause.says(r"\b(?:buy|purchase|sell|deduct|spend|pays? you)\b|^\W*you must pay"):
+        is_all_money = all(
+            scene.book.scores.all[name].is_money for name in re.findall(r"§(\w+)", clause.text)
+        )
+        if is_all_money and not clause.says(
+            r"\b(?:buy|purchase|sell|deduct|spend|pays? you)\b|^\W*you must pay"
+        ):
             clause.text = clause.text.replace(price[0], "·" * len(price[0]))
 
 
 def _verb(clause: Clause, verb: re.Match[str]) -> None:
     words = clause.scene.book.words
-    items = []
+    items: list[re.Match[str]] = []
     at = verb.end()
     while len(items) < 6 and (item := words(_ITEM).match(clause.text, at)):
         items.append(item)
-        joiner = words(r",? and |, ").match(clause.text, item.end())
-        if not joiner:
+        comma = words(r",? and |, ").match(clause.text, item.end())
+        if not comma:
             break
-        at = joiner.end()
+        at = comma.end()
     if not items:
         return
     is_told = words(r"\w+ing\b|restores|costs?|the loss|a loss|\w+s? you|they").match(verb[0]) is not None

@@ -18,7 +18,7 @@ _OPENER = r"\b(?:@if|unless\b|@otherwise|in (?:which|that) case\b)"
 # Conditions that need no "if", at the start of a clause.
 _TERSE = (
     r"(?:^|(?<=[:;,(]))[ (]*(?:(?:and|but|or) )?(?P<head>(?:un)?lucky(?=[,:]| ?-| @turn)"
-    r"|(?:successful|failed)(?: \w+)? (?:roll|test)\b|(?:success|failure)(?=[,:]| @turn)"
+    r"|(?:an? )?(?:successful|failed)(?: \w+)? (?:roll|test)\b|(?:success|failure)(?=[,:]| @turn)"
     r"|(?:on(?: an?)?(?: (?:roll|score|result|throw|total) of)?|score"
     rf"|with an?(?: (?:roll|score|result) of)?) {_RANGE}(?![\w-]| ?§)"
     rf"|(?:^|(?<=[:;] )){_RANGE}(?=[,:]| ?[-=] | @turn|\.\.\.|…))"
@@ -48,6 +48,7 @@ _REST_OF_LIST = (
     r"(?: ?(?!you\b|then\b|turn\b)[\w'-]+(?: (?!you\b|and\b|or\b)[\w'-]+){0,3},){0,6} ?(?!you\b|then\b)"
     r"(?:[\w'-]+ ){0,4}(?:or|and|nor) (?!then\b|turn\b|go\b|you\b)"
 )
+_SAYS_ANYTHING = r"\b(?!(?:and|but|or|however|then|now|so|exception|only|also|alternatively)\b)\w|\x01"
 _AFTER_LINK = r"(?: (?:@at_once|now|instead))?\)?"
 _MAY_BE_TERSE = re.compile("[0-9]|uck|ucc|ail|dd|ven")
 _PHRASE = re.compile(r"(?i)(?:turn|go|return)(?:ing)? (?:\w+ ){0,2}to ([0-9]+)")
@@ -170,9 +171,7 @@ def _arms_in(piece: str, words: Lexicon) -> list[Arm]:
         arm, head = arms[-1], piece[start:end].strip()
         arm.body += piece[at:start]
         at = end
-        is_blank = not words(
-            r"\b(?!(?:and|but|or|however|then|now|so|exception|only|also|alternatively)\b)\w|\x01"
-        ).search(arm.body)
+        is_blank = not words(_SAYS_ANYTHING).search(arm.body)
         if turned := words(r"(if not),? (?:but|and) (?:if )?(you .*)").fullmatch(head):
             arms += [] if is_blank and not arm.heads else [Arm()]
             arms[-1].heads, arms[-1].body = [turned[1], f"if {turned[2]}"], ""
@@ -217,10 +216,10 @@ def _is_rider(piece: str, start: int, end: int, head: str, words: Lexicon) -> bo
     ):
         return True
     is_set_apart = words(r"(?:[,;:(-]|\b(?:and|but|or|so|then)) ?$").search(piece, max(0, start - 6), start)
-    return not is_set_apart or (
-        words(r"[ ,(]*(?:(?:and )?then |and )?@turn\x01").match(piece, end) is not None
-        and (words(r" ?(?:you|do)\b.{0,12}(?:n't|not) .{0,24}$|.{0,8}@wish$").match(head, 2) is not None)
-    )
+    # "Go down, if you haven't yet, and turn to 5."
+    is_before_link = words(r"[ ,(]*(?:(?:and )?then |and )?@turn\x01").match(piece, end)
+    is_short = words(r" ?(?:you|do)\b.{0,12}(?:n't|not) .{0,24}$|.{0,8}@wish$").match(head, 2)
+    return not is_set_apart or bool(is_before_link and is_short)
 
 
 def _head_end(piece: str, start: int, words: Lexicon) -> int:
@@ -275,13 +274,18 @@ def _is_within(piece: str, start: int, boundary: re.Match[str], words: Lexicon) 
         return True
     if boundary[0].lower() in (" then", " may you", " can you"):
         return False
+    if (
+        boundary[0].lower() in (" cross", " note", " mark", " roll", " pick")
+        and piece[boundary.end() :][:1] in ",."
+    ):
+        return True  # A noun: "a small cross".
     if boundary[0].lower() in (" its", " his", " her", " their", " the", " there"):
-        is_whole = words(
+        whole = words(
             r" (?:so|not|(?:you(?: are|'re| were) )?(?:un)?lucky"
             r"|you (?:@beat (?:(?:this|the) \w+|it|him|her|them)|fail|succeed))"
         )
         return (
-            not is_whole.fullmatch(before)
+            not whole.fullmatch(before)
             or words(r" the (?:§|\w+ )?(?:roll|test)").match(piece, boundary.start()) is not None
         )
     if boundary[0].lower() == " you" and words(

@@ -51,7 +51,7 @@ def _drafts(paragraph: Paragraph, has_fights: bool) -> list[Draft]:
     text = plain(paragraph)
     spans = sentences_of(paragraph, text)
     is_ruled = bool(paragraph.marks) and has_written_rules(paragraph)
-    foes = {}
+    foes: dict[int, tuple[str, dict[str, int]]] = {}
     if has_fights and not is_ruled and _MAY_HOLD_BLOCK.search(text):
         spans, foes = _around_blocks(paragraph, text, spans)
     meanings = meanings_in(paragraph) if paragraph.marks else []

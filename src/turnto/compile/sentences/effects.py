@@ -1,16 +1,15 @@
 """Read what a clause does. What has the cue of a rule and fits no form is left unread."""
 
 import re
-from itertools import dropwhile
 
 from turnto.compile.sentences import fights
 from turnto.compile.sentences.acts import Act, Clause
 from turnto.compile.sentences.changes import read_changes
+from turnto.compile.sentences.doubts import suspect
 from turnto.compile.sentences.giving import read_keywords, read_things
 from turnto.compile.sentences.holding import KEYWORD
 from turnto.compile.sentences.rolling import read_dice, read_ticks, read_trials
-from turnto.compile.sentences.scene import TOTAL, Draft, Roll, Scene, Step, Trial, Vocabulary, words_in
-from turnto.compile.sentences.wordings import Wording, singular, wordings_at
+from turnto.compile.sentences.scene import TOTAL, Roll, Trial, words_in
 from turnto.compile.sentences.writing import unread
 
 _DICE_WORDS = frozenset(["roll", "throw", "cast", "random"])
@@ -19,7 +18,7 @@ _SCORE_CUE = (
     r"|treble|halve|eat|many|test))"
     r"(?: [\w'-]+){0,5} \(?§"
     r"|§\w+:?(?: [\w'-]+){0,4} ?(?:[-+]?[0-9]|(?!one of)@n|\b(?:restored|reduced|increased|halved|doubled"
-    r"|stolen|initial|original|back to)\b)"
+    r"|stolen|initial|original|back to|you (?:have )?(?:lose|lost|gain))\b)"
 )
 _SHEET_CUE = (
     r"\b(?:(?:adventure|character) sheet|action chart|adventure log|cross(?:ed)? (?:\w+ ){0,4}off\b"
@@ -27,37 +26,25 @@ _SHEET_CUE = (
     r"(?! of (?:this|that|the|these)(?: (?:number|paragraph|section|reference)s?\b|[.!]))"
     r"|(?:@erase|lose|lost)\b[^.;]{0,30}\b(?:possessions?|items?|equipment|belongings|all your money"
     r"|(?:one|all|all your) weapons?)\b"
+    r"|^\W*(?:note|record|write(?: down)?) that you|\b(?:take|keep) (?:it|them|this|these)"
+    r"(?: with you)? ?[.,]? ?$|(?:stripped|robbed) of (?:all|your)"
     r"|you (?:may|can)(?: \w+)? (?:take|keep|buy|purchase|sell)\b[^.;]{0,30}\b(?:items?|following|above|these)\b)"
 )
 _POINTS_CUE = (
-    r"\b(?:add|subtract|deduct|gain|lose|take|suffer) (?:@n (?:points?|damage)\b|[0-9]+ (?:to|from)\b)"
+    r"\b(?:increase|reduce|raise) (?:it|that|this) by @n|\b(?:add|subtract|deduct|gain|lose|take|suffer) "
+    r"(?:@n (?:points?|damage)\b|@n (?:to|from)\b)"
 )
 _STANDING_CUE = (
     r"\b(?:attack strength|attack rounds?|automatically (?:win|lose)|points? of damage|how (?:much|many) §)"
 )
-_LOSS_CUE = r"\b(?:@erase|lose|lost|stolen|confiscated|sell|exchange|swap)\b"
+_LOSS_CUE = r"\b(?:@erase|lose|lost|stolen|stripped|robbed|confiscated|sell|exchange|swap)\b"
 _DICE_CUE = (
     r"\b(?:(?:roll|throw)(?:ing|s)? (?:\w+ ){0,3}(?:die|dice)\b|roll again|random number|[0-9]d[0-9]+\b"
     r"|test your (?:§|luck|skill|(?-i:[A-Z]))|§\w+ roll\b|\bdifficulty (?:of )?\w?[0-9])"
 )
 _TOTAL_CUE = (
     r"\b(?:add|subtract|deduct|minus|plus|doubl|halv|multipl|divid|modif|count|treat|re-?roll"
-    r"|ignore)\w*\b[^.;]{0,60}(?:@n|\b(?:number|total|result|roll|score|dice|die)\b)"
-)
-_GETS = (
-    r"\b(?:you(?: \w+){0,2} (?:@find|@take|lift|retrieve|accept|recover|steal|wear|prise|pry)"
-    r"|(?:gives?|gave|hands?|offers?|throws?|tosses|leaves?) you|(?:presents?|rewards?) you with|contains?|containing"
-    r"|(?:^|[,;] |and )@take|pocketing|, taking|, grabbing)(?: up)? (?=an? |the |his |her |some |its |their |this |@n )"
-)
-_COULD_GIVE = (
-    r"\b(?:(?:tak|giv|receiv|acquir|retriev|remov|seiz|purchas)(?:e|es|en|ed|ing)|took|gave|found|got|bought|you have"
-    r"|(?:snatch|grab|pick|pocket|find|get|hand|keep|wear|steal|buy|put|slip|tuck|add|discover|carry|collect"
-    r"|contain|stuff|reward)(?:s|es|.?ed|.?ing)?)\b"
-    r"(?=(?P<what>(?: [\w'-]+){1,7}))|\b(?:is|are) (?:now )?yours\b"
-)
-_PARTS = (
-    r"\byou(?: \w+){0,2} (?:give|hand|drop|throw|toss|leave|abandon|surrender|sell|trade)"
-    r"(?: (?:him|her|them|over|away|up))? (?=the |your )"
+    r"|ignore)\w*\b[^.;]{0,60}(?:@n|\b(?:to it|bonus(?:es)?|number|total|result|roll|score|dice|die)\b)"
 )
 
 
@@ -83,6 +70,7 @@ def read_effects(clause: Clause) -> list[Act]:
         and not scene.roll
         and not clause.acts
         and "§" not in clause.text
+        and not clause.conditions
         and said.isdisjoint(book.rule_cues)
     ):
         return []
@@ -92,7 +80,7 @@ def read_effects(clause: Clause) -> list[Act]:
         return [left_unread(clause, whole=True)]
     if _has_cue(clause):
         return [*acts, left_unread(clause)]
-    _suspect(clause)
+    suspect(clause)
     return acts
 
 
@@ -111,12 +99,20 @@ def _has_cue(clause: Clause) -> bool:
             clause.text = clause.text.replace(f"{change[2]} §{change[1]}", "·")
     if "§" in clause.text and clause.says(_SCORE_CUE) and not _is_only_a_sum(clause):
         return True
+    if (
+        clause.conditions
+        and not clause.has_link
+        and not clause.acts
+        and clause.heads
+        and _has_consequence(clause)
+    ):
+        return True
     if not scene.battle and clause.says(_STANDING_CUE):
         return True
     if clause.says(r"\byou (?:could|would|might)\b") and not clause.says(r"@sheet|@n"):
         return False
     if scene.book.rule_cues.isdisjoint(words_in(clause.text)) and not clause.says(
-        r"may|can|money|weapon|luck|skill"
+        r"may|can|money|weapon|luck|skill|take|keep|ed of|add|record|write"
     ):
         return False
     return bool(
@@ -124,6 +120,19 @@ def _has_cue(clause: Clause) -> bool:
             rf"{_SHEET_CUE}|{_DICE_CUE}|{_POINTS_CUE}|\b(?:put a tick|tick (?:the|a|one) (?:\w+ ){{0,2}}box)"
         )
         or clause.says(r"\b(?:code|key) ?words?\b")
+    )
+
+
+def _has_consequence(clause: Clause) -> bool:
+    """What follows from a test is seldom only story, if it is a bare name or speaks of getting or losing."""
+    is_entry = clause.scene.book.words(r"(?:score )?[0-9]").match(clause.heads) and clause.says(
+        r"^:? ?[\w' +()%-]{1,30}$"
+    )
+    return bool(
+        is_entry
+        or clause.says(
+            r"\b(?:(?:is|are) (?:lost|gone|ruined|destroyed|stolen)|you (?:\w+ )?(?:lose|gain|receive|have wounded))\b"
+        )
     )
 
 
@@ -145,7 +154,10 @@ def left_unread(clause: Clause, whole: bool = False) -> Act:
     scene = clause.scene
     book = scene.book
     text = book.scores.marked(scene.draft.text) if whole else f"{clause.text}"
-    says = lambda template: book.words(template).search(text) is not None  # noqa: E731
+
+    def says(template: str) -> bool:
+        return book.words(template).search(text) is not None
+
     names = book.scores.named_in(text)
     is_of_dice = says(_DICE_CUE)
     is_of_fight = scene.battle is not None and (
@@ -188,7 +200,7 @@ def left_unread(clause: Clause, whole: bool = False) -> Act:
     return _with_dice(
         clause,
         names,
-        is_of_dice or (says(_TOTAL_CUE) and not says(_SHEET_CUE) and not says(r"(?:@n|your) §")),
+        is_of_dice or (says(_TOTAL_CUE) and not says(_SHEET_CUE) and not says(r"@n §")),
         is_of_dice,
     )
 
@@ -227,89 +239,3 @@ def _with_dice(clause: Clause, names: list[str], changes_dice: bool, are_new: bo
     # With no names it would be taken to change anything, but it bears only on what is in doubt or never tested.
     source = "\n".join([unread(scene.draft.text, names)] * bool(names) + after)
     return Act(source, len(clause.text), "chance" if after and are_new else "unread", is_unread=True)
-
-
-def _suspect(clause: Clause) -> None:
-    """Story that may give or take a thing that the book tests for."""
-    scene = clause.scene
-    book = scene.book
-    if (
-        scene.draft.is_spoken
-        or clause.has_link
-        or not any(singular(word) in book.things.sought for word in words_in(clause.text))
-    ):
-        return
-    for found in book.words(rf"{_GETS}|(?P<parts>{_PARTS})").finditer(clause.text):
-        things, _, end = wordings_at(clause.text, found.end(), book.words)
-        is_certain = not (clause.conditions or clause.is_wished) and book.words(
-            r"you (?:find|discover) "
-        ).fullmatch(found[0])
-        if (
-            is_certain
-            and len(things) == 1
-            and things[0].determiner in ("a", "an")
-            and book.words(r"(?: (?:in|on|under|among|beneath|behind|inside) [\w' ]+)?[.!]").fullmatch(
-                clause.text, end
-            )
-        ):
-            scene.finds.append((scene.draft, things[0]))
-        for thing in things:
-            for sought in book.things.sought.get(thing.noun, ()):
-                if _may_be(thing, sought):
-                    scene.suspects.append((scene.draft, sought, found["parts"] is None))
-
-
-def _may_be(thing: Wording, sought: Wording) -> bool:
-    return thing.details <= sought.details or sought.details <= thing.details
-
-
-def doubt_never_given(book: Vocabulary, drafts: list[Draft]) -> None:
-    """Before a thing is called never given, any sentence that could be giving it counts as unread."""
-    missing = {
-        thing for sought in book.things.sought.values() for thing in sought if not book.things.is_given(thing)
-    } - book.things.doubted()
-    nouns = {thing.noun for thing in missing}
-    for draft in drafts if missing else ():
-        if draft.is_ruled or draft.meaning or nouns.isdisjoint(map(singular, words_in(draft.text))):
-            continue
-        text = " ".join(arm.body for arm in draft.arms) if draft.arms else draft.text
-        things = [thing for thing in book.things_in(text) if thing in missing]
-        is_test = text.endswith("?") or book.words(r"\b(?:not|no|never|cannot|need|without)\b|n't").search(
-            text
-        )
-        got = [found["what"] or text for found in book.words(_COULD_GIVE).finditer(text)]
-        things = [
-            thing
-            for thing in things
-            if any(thing.noun in words.lower() and "your " not in words[:6] for words in got)
-        ]
-        if things and not is_test:
-            draft.is_unread = True
-            draft.steps.append(
-                Step([], unread(draft.text, [book.things.token(thing, "named") for thing in things]))
-            )
-
-
-def settle_suspects(scene: Scene) -> None:
-    """Such story is unread, unless a rule in its section says what became of the thing."""
-    book = scene.book
-    for draft, thing in scene.finds:
-        # "You find a rope" gives it, if the section then says no more about it.
-        later = " ".join(
-            other.text
-            for other in dropwhile(lambda other: other is not draft, scene.drafts)
-            if other is not draft
-        )
-        is_dropped = (
-            not book.words(r"\b(?:@take|leave|it|but)\b").search(later) and thing.noun not in later.lower()
-        )
-        if is_dropped and any(_may_be(thing, sought) for sought in book.things.sought.get(thing.noun, ())):
-            scene.gained.append(thing)
-            draft.steps.append(Step([], f"gain({book.things.token(thing, 'given')})"))
-    for draft, thing, is_gain in scene.suspects:
-        is_settled = any(other.noun == thing.noun for other in scene.gained) or (
-            not is_gain and scene.handled_at >= 0
-        )
-        if not is_settled and not any(step.source.startswith("unread(") for step in draft.steps):
-            named = [other for of, other, _ in scene.suspects if of is draft]
-            scene.leave_unread(draft, [book.things.token(other, "named") for other in named])

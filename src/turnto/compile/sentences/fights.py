@@ -165,11 +165,11 @@ def read_terms(clause: Clause, battle: Battle) -> None:
             rf"|inflicts?|causes?) {points}"
         ):
             change(found, "damage", number(found["count"]) + 2 * bool(found["extra"]))
-    if found := clause.says(
+    found = clause.says(
         rf"\byou (?:may|can) (?:try to )?@flee(?: \w+)? after (?P<count>@n) {_ROUNDS}(?: of combat)?"
-    ):
-        if not clause.has_link:
-            change(found, "escape_after", number(found["count"]))
+    )
+    if found and not clause.has_link:
+        change(found, "escape_after", number(found["count"]))
 
 
 def is_duel(scene: Scene) -> bool:
@@ -190,9 +190,11 @@ def escape_in(text: str, scene: Scene, after_win: bool) -> bool:
     if words(r"(?:not|n't|never) (?:\w+ ){0,2}@flee").search(text):
         return False
     after = words(rf"\bafter (?:the )?(?P<count>@n|an?|first|second|third|fourth) {_ROUNDS}").search(text)
-    if not after and not words(r"any (?:time|stage|point)|combat|fight|battle").search(text):
-        if after_win and not words(r"if you (?:\w+ to )?(?:escape|evade|flee)").search(text):
-            return False
+    is_of_fight = words(
+        r"any (?:time|stage|point)|combat|fight|battle|if you (?:\w+ to )?(?:escape|evade|flee)"
+    ).search(text)
+    if after_win and not after and not is_of_fight:
+        return False
     if after:
         count = after["count"].lower()
         ordinals = ("first", "second", "third", "fourth")

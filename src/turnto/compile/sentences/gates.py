@@ -78,8 +78,8 @@ class Gates:
         ]
         labels = [label for label, _, _ in cases]
         cases = [
-            (f"{label} ({n})" if labels.count(label) > 1 else label, *rest)
-            for n, (label, *rest) in enumerate(cases, 1)
+            (f"{label} ({n})" if labels.count(label) > 1 else label, test, body)
+            for n, (label, test, body) in enumerate(cases, 1)
         ]
         is_after_fight = [WON] if WON in ways[0].conditions else []
         holder.steps.append(Step(is_after_fight, offer([*cases, (staying, "", "")])))

@@ -23,8 +23,8 @@ _LISTED = (
 def read_keywords(clause: Clause) -> None:
     book = clause.scene.book
     for found in clause.orders(
-        r"\b(?:(?P<erase>@erase|lose)|@note|get|gain|acquire|receive|take|tick|earn|remember|learn|now have) "
-        rf"(?:of )?{KEYWORD}"
+        r"\b(?:(?P<erase>@erase|lose)|@note|get|gain|acquire|receive|take|tick|earn|are given|remember|learn"
+        rf"|now have) (?:of )?{KEYWORD}"
     ):
         names, end = [found["name"]], found.end()
         while more := book.words(rf"(?:,? and |, )(?:{KEYWORD}|(?P<bare>(?-i:[A-Z][\w-]+)))").match(
@@ -235,6 +235,8 @@ def _told(clause: Clause) -> None:
         ).finditer(clause.text)
     ):
         things, joiner, end = wordings_at(clause.text, found.end(), words)
+        if any(thing.name.split()[0] in words.words("keyword") for thing in things):
+            continue
         if not things or joiner == "or" or not any(is_sought(thing, scene) for thing in things):
             continue
         if found["doing"] and not words(r"(?: (?:from|off) (?:(?!your)[^,.;]){1,40}?)?,? you\b").match(
@@ -279,14 +281,14 @@ def _lost(clause: Clause, verb: re.Match[str]) -> None:
 def _stripped(clause: Clause) -> None:
     """ "They strip you of your weapons and money"."""
     book = clause.scene.book
-    for found in clause.orders(
+    for all_but in clause.orders(
         r"\b(?:lose|@erase) (?:all (?:of )?your (?:possessions|belongings|equipment)|everything),? "
         r"(?:except|but|apart from|save)(?: for)? "
     ):
-        kept, joiner, end = wordings_at(clause.text, found.end(), book.words)
+        kept, joiner, end = wordings_at(clause.text, all_but.end(), book.words)
         if kept and joiner != "or" and book.words(r" ?(?:$|[.;)!])").match(clause.text, end):
             clause.add(
-                found.start(),
+                all_but.start(),
                 end,
                 Act(f"drop_all({', '.join(book.things.token(thing, 'named') for thing in kept)})"),
             )

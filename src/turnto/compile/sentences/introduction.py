@@ -110,18 +110,13 @@ class IntroductionReader:
         if found and len(skills) == opening.count:
             is_listed = text.lower().startswith("skills")
             name = previous.strip(" .:") if is_listed else found["name"] or ""
-            if (is_listed and self.words(r"skills").fullmatch(found["name"] or "skills")) or self.words(
-                r"(?:the|an?) (?!.*skills)"
-            ).match(name):
-                if (
-                    0 < len(name.split()) <= 5
-                    and not self.words(r"skills?\b").search(name)
-                    and len(opening.characters) < 50
-                ):
-                    self.character = Character(name, skills)
-                    opening.characters.append(self.character)
-                    self._note(draft, f"character {name}")
-                    return True
+            is_name = (is_listed or self.words(r"(?:the|an?) ").match(name)) and 0 < len(name.split()) <= 5
+            is_new = all(name != other.name for other in opening.characters) and len(opening.characters) < 50
+            if is_name and is_new and not self.words(r"skills?\b").search(name):
+                self.character = Character(name, skills)
+                opening.characters.append(self.character)
+                self._note(draft, f"character {name}")
+                return True
         character = self.character
         line = self.words(r"(?P<field>[\w ]{2,20}): (?P<value>.+)").fullmatch(text)
         if character is None or line is None:

@@ -1,6 +1,7 @@
 """The words in which a choice is offered."""
 
 import re
+from bisect import bisect_left
 
 from turnto.compile.sentences.clauses import LINK, number_start
 from turnto.compile.sentences.lexicon import Lexicon
@@ -43,8 +44,13 @@ def label_of(draft: Draft, link: Link, clause: str) -> str:
 
 
 def _own_part(draft: Draft, link: Link) -> str:
-    at = draft.links.index(link)
-    text = draft.paragraph.prose(draft.links[at - 1].end if at else draft.start, link.end)
+    at = bisect_left(draft.links, link.start, key=lambda other: other.start)
+    start = draft.links[at - 1].end if at else draft.start
+    text = (
+        draft.paragraph.prose(start, link.end)
+        if draft.paragraph.marks
+        else " ".join(draft.paragraph.text[start : link.end].split())
+    )
     return text + ")" * (text.rfind("(") > text.rfind(")"))
 
 

@@ -4,8 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
-from itertools import groupby
-from os.path import commonprefix
+from itertools import groupby, takewhile
 from pathlib import Path
 
 from turnto.errors import BookError
@@ -48,7 +47,10 @@ def _tree(phrases: list[str]) -> str:
     branches = []
     for _, group in groupby(filter(None, phrases), key=lambda phrase: phrase[0]):
         alike = list(group)
-        start = commonprefix(alike)
+        start = "".join(
+            pair[0]
+            for pair in takewhile(lambda pair: pair[0] == pair[1], zip(alike[0], alike[-1], strict=False))
+        )
         rest = _tree([phrase[len(start) :] for phrase in alike]) if len(alike) > 1 else ""
         branches.append(re.escape(start) + (f"(?:{rest})" if rest else ""))
     return "|".join(branches) + "|" * (bool(branches) and not phrases[0])

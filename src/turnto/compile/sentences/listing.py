@@ -58,7 +58,7 @@ def listed_act(scene: Scene) -> Act | None:
     rest = line[thing[1] :] if thing else line
     act = None
     if scene.list_is_of == "wares" and thing:
-        price = words(rf"{_ASIDE}[ .:-]*\(?(?P<count>@n) §(?P<score>\w+)(?: each)?\)?").fullmatch(
+        price = words(rf"{_ASIDE}[ .,:-]*\(?(?P<count>@n) §(?P<score>\w+)(?: each)?\)?").fullmatch(
             line, _name_end(line, thing[1])
         )
         if (

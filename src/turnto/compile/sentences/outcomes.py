@@ -18,7 +18,7 @@ _ROLLED = (
     r" (?P<bounds>.+)|(?P<bare>[-0-9].*|odd|even)"
 )
 _SUCCEEDS = (
-    r"(?:you(?: are|'re| were| have been)?(?P<no> not|n't| do not| don't)? )?"
+    r"(?:an? |you(?: are|'re| were| have been)?(?P<no> not|n't| do not| don't)? )?"
     r"(?:(?P<luck>(?P<unlucky>un-?)?lucky)|(?P<failed>unsuccessful|fail|failed|have failed|failure)"
     r"|successful|succeed|succeeded|pass|passed|success|make the roll)"
     r"(?:(?: (?:in|at))?(?: (?:the|this|your))?(?: §?\w+)? (?:test|roll)| this time| again| this)?"
@@ -96,7 +96,7 @@ def _fight(text: str, scene: Scene) -> Test | None:
             battle.changes.append(("rounds", str(number(limit["count"])), ""))
             battle.outcomes.add("time")
         elif "time" in battle.outcomes and words(
-            rf"(?: .*?)? (?:in @n {_ROUNDS} or more|in (?:more|longer) than @n {_ROUNDS})"
+            rf"(?: .*?)? (?:in @n {_ROUNDS} or (?:more|longer)|in (?:more|longer) than @n {_ROUNDS})"
         ).fullmatch(rest):
             battle.is_spoilt = True  # The kit would stop such a fight unfinished.
             return Test('fought == "time"', "outcome")

@@ -194,7 +194,8 @@ class Premises:
         drafts = self.scene.drafts[asked.at : self.scene.at + 1]
         spelt = {negated(source): f"not {name}", source: name}
         for number, draft in enumerate(drafts):
-            for user in (*draft.steps[0 if number else asked.steps_before :], *draft.ways):
+            users: list[Step | Way] = [*draft.steps[0 if number else asked.steps_before :], *draft.ways]
+            for user in users:
                 user.conditions = [spelt.get(test, test) if asked.uses else test for test in user.conditions]
         drafts[0].steps.insert(asked.steps_before, Step([], f"{name} = {source}"))
         asked.source, asked.at = name, -1

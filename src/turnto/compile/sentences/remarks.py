@@ -21,7 +21,11 @@ def quote_of(draft: Draft) -> str:
 
 
 def _shortened(draft: Draft) -> str:
-    text = draft.paragraph.prose(draft.start, draft.end)
+    text = (
+        draft.paragraph.prose(draft.start, draft.end)
+        if draft.paragraph.marks
+        else " ".join(quote_of(draft).split())
+    )
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE].rpartition(' ')[0]} …"
 
 

@@ -48,6 +48,8 @@ def read_dice(clause: Clause) -> None:
         is_one_of_several = scene.book.words(r"\b(?:die|dice),? if\b.*\b(?:die|dice)\b").search(
             scene.draft.text
         )
+        if scene.book.words(r"[0-9]-[0-9]+ §\w+ \($").search(clause.text, 0, found.start()):
+            continue  # It only says how to roll "2-12".
         if (
             dice is None
             or is_one_of_several

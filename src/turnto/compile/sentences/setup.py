@@ -149,7 +149,7 @@ class Setup:
                 asking = unread(f"What is your starting score for {score.label}?", [name])
                 asking += f"\n{name}.start = {name}" * (score.high == "START")
                 self._asking.append(f"if {name} == {start}:\n{indented(asking)}")
-                self.unstated.append(f"how much {score.label} a reader starts with")
+                self.unstated.append(f"what score for {score.label} a reader starts with")
             else:
                 # Nothing depends on it, so it only counts what is gained.
                 self.lines[f"score {name}"] = _stat(name, score, "0")

@@ -18,12 +18,19 @@ _OWN_SCORES = (
     re.compile(r"t (?<=\b[Aa]t )(Rank|Level) [0-9]"),
     re.compile(r"ake an? (?P<roll>[A-Z]{3,}) roll\b"),
 )
+_MAY_TEST = re.compile(r" you(?:(?<=f you)|(?<=ss you)|(?<=d you)|(?<=ng you)|(?<=as you))")
 _NO_SCORES = {"initial", "current", "attack", "combat", "the", "hit", "backpack", "adventure", "action"}
-_RULE_CUES = """sheet chart log cross crossed note die dice roll random test tick codeword codewords keyword keywords code
-    possessions possession items item equipment belongings inventory list notes following throw rolling throwing 1d6 2d6 3d6 difficulty attack automatically damage point points subtract deduct"""
-_THING_CUES = """lose drop strip strips stripped rob robs robbed relieve relieves confiscate confiscates steal steals serve serves
-    count counts buy purchase adjust amend update adjustment adjustments changes"""
-_FLOW_CUES = "if unless should otherwise else assuming provided providing failing lucky unlucky"
+_RULE_CUES = (
+    "sheet chart log cross crossed note die dice roll random test tick codeword codewords keyword keywords code "
+    "possessions possession items item equipment belongings inventory list notes following throw rolling "
+    "throwing 1d6 2d6 3d6 difficulty increase reduce raise add attack automatically damage point points "
+    "subtract deduct"
+)
+_THING_CUES = (
+    "lose drop strip strips stripped rob robs robbed relieve relieves confiscate confiscates steal steals serve "
+    "serves count counts buy purchase adjust amend update adjustment adjustments changes"
+)
+_FLOW_CUES = "event if unless should otherwise else assuming provided providing failing lucky unlucky"
 
 
 def arms(draft: Draft, book: Vocabulary) -> None:
@@ -93,20 +100,14 @@ def _find_tested(book: Vocabulary, drafts: list[Draft], text: str) -> None:
         "lacking",
     }
     for draft in drafts:
-        if (
-            "f you" in draft.text
-            or "ith" in draft.text[:5]
-            or "nless" in draft.text
-            or "hould you" in draft.text
-            or "ed you" in draft.text
-        ):
-            if not draft.is_spoken and not holding.isdisjoint(words_in(draft.text)):
-                arms(draft, book)
-                heads.update(
-                    dict.fromkeys(
-                        head for arm in draft.arms or () for head in (*arm.heads, *arm.riders, *arm.trailers)
-                    )
+        may_test = draft.text.startswith("With") or _MAY_TEST.search(draft.text)
+        if may_test and not draft.is_spoken and not holding.isdisjoint(words_in(draft.text)):
+            arms(draft, book)
+            heads.update(
+                dict.fromkeys(
+                    head for arm in draft.arms or () for head in (*arm.heads, *arm.riders, *arm.trailers)
                 )
+            )
         if draft.text.endswith("?") and (
             asked := words(
                 r"\b(?:do|are) you (?:still |already )?(?:have|possess|own|carry|carrying|wearing|know"
@@ -183,7 +184,7 @@ def _choose_cues(book: Vocabulary) -> None:
         book.rule_cues - {"throwing", "rolling"}
         | nouns
         | (book.thing_cues - verbs)
-        | {"may", "can", "erase", "delete", "pocket", "off"}
+        | {"may", "can", "record", "write", "erase", "delete", "pocket", "off"}
         | book.keyword_cues
         | book.scores.cues()
         | flow

@@ -40,9 +40,10 @@ def atoms_of(head: str, words: Lexicon) -> tuple[list[str], list[str]]:
         text = words(r"\byou've\b").sub("you have", words(r"\byou're\b").sub("you are", text))
     if "(" in text:
         text = words(r" ?\((?:whether|even if|regardless|see|as|e\.g|i\.e)\b[^()]*\)").sub("", text)
+        text = words(r"(?:(?<=odd)|(?<=even)) \([0-9, or]+\)").sub("", text)
         text = words(r" ?\((?:@if|provided) ([^()]*)\)").sub(r" and \1", text)
         text = words(r" ?\(((?:and|or|but) [^()]*?)\.?\)").sub(r" \1", text)
-    text = words(r"^(you win)(?: the \w+)?,? and (?:the \w+|it) (?:takes|lasts)(?: for)? ").sub(
+    text = words(r"^(you win)(?: the \w+)?,? and (?:the \w+|combat|it) (?:takes|lasts)(?: for)? ").sub(
         r"\1 in ", text
     )
     if " no" in text:

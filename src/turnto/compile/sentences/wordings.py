@@ -10,13 +10,15 @@ _DETERMINER = (
     r"(?P<one>(?:one|any|some) of )?"
     r"(?P<word>(?:an?|the|his|her|its|their|your|some|any|this|that|these|those|another|one|no)\b ?)?"
 )
-_STOPS = frozenset(
-    """in on from with to for at by as under beneath beside behind near into onto off out up down over inside among
-    which that who whose where when while if unless and or but nor you you've you're you'll here there now then too also again back away
-    is are was were will would can may has have had it so before after along upon around through anyway already yet
-    instead first still because since until like made lying hanging resting sitting noted written recorded marked
-    listed left hidden tucked containing worth such just only a an the this your his her their its""".split()  # noqa: SIM905
+_STOP_WORDS = (
+    "in on from with to for at by as under beneath beside behind near into onto off out up down over inside "
+    "among which that who whose where when while if unless and or but nor you you've you're you'll here there "
+    "now then too also again back away is are was were will would can may has have had it so before after along "
+    "upon around through anyway already yet instead first still because since until like made lying hanging "
+    "resting sitting noted written recorded marked listed left hidden tucked containing worth such just only a "
+    "an the this your his her their its"
 )
+_STOPS = frozenset(_STOP_WORDS.split())
 _WORD = re.compile(r" ?'?([A-Za-zÀ-ÿ][\w-]*(?:'s|s'(?= )|'[a-z]{2,})?|\+?[0-9]{1,4}\b)['\"]?| ?\"")
 _SEPARATOR = r"(?: ?\([^()]{0,60}\))?(?:,? (?P<joiner>and|or|nor|&|plus)\b ?|, | & )"
 _MOST_WORDS = 6
