@@ -1,5 +1,6 @@
 """The `turnto` command: find the subcommand, and turn failures into messages and exit codes."""
 
+import atexit
 import gc
 import io
 import sys
@@ -67,6 +68,7 @@ def turnto() -> None:
 def main() -> None:
     # A book is a great many small values that all stay alive, and the collector would keep walking them.
     gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A legacy Windows code page lacks many of a manuscript's characters.

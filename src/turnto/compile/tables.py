@@ -23,6 +23,8 @@ from turnto.program.program import Ending, Require
 
 Results = tuple[tuple[int, int], ...]
 
+NO_ROW = "This table has no row for that roll."
+
 _NUMBER = r"[-−]?[0-9]{1,9}"
 _RESULT = re.compile(
     rf"(?P<low>{_NUMBER})\s*(?:(?:-|–|—|−|\.\.|to)\s*(?P<high>{_NUMBER})"
@@ -55,11 +57,10 @@ class DiceTable:
             earlier += results
 
     def no_row(self, c: Context) -> None:
-        message = "This table has no row for that roll."
         if self.modifier and not _gaps(self):
-            c.emit.add(Require(FALSE, message, self.place))
+            c.emit.add(Require(FALSE, NO_ROW, self.place))
         # The gap is reported already, so it must cause no further finding.
-        c.emit.end(Ending("stub", message, place=self.place))
+        c.emit.end(Ending("stub", NO_ROW, place=self.place))
 
 
 def dice_table(c: Context, cells: Cells) -> DiceTable | None:

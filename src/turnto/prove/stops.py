@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from turnto.compile.tables import NO_ROW
 from turnto.findings.finding import Finding, Suggestion
 from turnto.findings.phrasing import called
 from turnto.play.game import Fault
@@ -12,8 +13,6 @@ from turnto.prove.inquiry import UNASKED, Answer
 from turnto.prove.model import Mark
 from turnto.prove.routes import Route
 from turnto.prove.wording import facts, quoted
-
-_NO_ROW = "This table has no row for that roll."  # The one requirement that has a code of its own.
 
 
 def stops(case: Case) -> Iterator[Finding]:
@@ -45,7 +44,7 @@ def _assertion(case: Case, route: Route) -> Finding | None:
     if not isinstance(fault, Fault) or fault.cause != "assertion":
         return None
     where = f"in section {called(section)}" if section else "as the game is set up"
-    if fault.message == _NO_ROW:
+    if fault.message == NO_ROW:
         message = f"With what is added to it, a roll {where} can fall on no row of its table."
         return Finding("table-gap", case.severity(route), section, message, fault.place)
     message = f"An assertion can fail {where}, which stops the game: {fault.message}"
