@@ -17,9 +17,9 @@ from turnto.program.showing import Words
 
 _MOST_LOOKS = 3000
 _NEGLIGIBLE = 1e-12
-_SAMPLES = (2000, 40_000)  # The first is enough if all its losses are alike.
+# Games, and the most effort for them. The first sample is enough if all its losses are alike.
+_SAMPLES = ((2000, 1_500_000), (40_000, 4_000_000))
 _FEWEST_GAMES = 100
-_EFFORT = 4_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,11 +124,11 @@ def mistakes(search: Search) -> list[Mistake]:
 
 def losses(search: Search, root: Key, won: float) -> list[EndingShare]:
     """The sample only shares out the games that are not won, whose number is known."""
-    for games in _SAMPLES:
-        played, finishes = search.sample(root, games, _EFFORT)
+    for games, effort in _SAMPLES:
+        played, finishes = search.sample(root, games, effort)
         counts = zip(search.engine.expander.sites, finishes.tolist(), strict=True)
         lost = Counter({site: count for site, count in counts if count and site.outcome != "win"})
-        if played < games or (len(lost) == 1 and lost.total() > games / 4):
+        if len(lost) == 1 and lost.total() > played / 4 >= _FEWEST_GAMES / 4:
             break
     unfinished = played - int(finishes.sum())
     if played < _FEWEST_GAMES or unfinished > played / 100:
