@@ -3,7 +3,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from turnto.links.reach import closed_loops_in, islands_in, loops_in, reached_from, route_to
+from turnto.links.reach import Routes, closed_loops_in, islands_in, loops_in, reached_from, route_to
 
 NAMES = "abcdefg"
 graphs = st.fixed_dictionaries(
@@ -60,3 +60,13 @@ def test_a_reader_is_trapped_exactly_where_only_closed_loops_lie_ahead(onward):
 def test_a_very_long_chain_needs_no_recursion():
     onward = {str(number): [str((number + 1) % 20_000)] for number in range(20_000)}
     assert [len(loop) for loop in loops_in(onward)] == [20_000]
+
+
+def test_long_routes_are_rationed_and_short_ones_never():
+    names = [str(number) for number in range(5000)]
+    routes = Routes(dict(zip(names, [None, *names], strict=False)))
+    given = [routes.to(name) for name in names]
+    assert given[400] == tuple(names[:401])
+    assert all(route in ((), tuple(names[: at + 1])) for at, route in enumerate(given))
+    assert sum(map(len, given)) < 300_000
+    assert routes.to("2") == ("0", "1", "2")

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from turnto.findings.finding import Finding, Suggestion
 from turnto.findings.phrasing import acceptance, called, counted, listed
-from turnto.links.errors import Before, duplicate_sections, label_mismatches, missing_sections
+from turnto.links.errors import duplicate_sections, label_mismatches, missing_sections
 from turnto.links.graph import Graph, Way
 from turnto.links.notes import no_win, repairs, stale_answers
-from turnto.links.reach import Island, Onward, closed_loops_in, islands_in, onward_in, reached_from, route_to
+from turnto.links.reach import Island, Onward, Routes, closed_loops_in, islands_in, onward_in, reached_from
 from turnto.manuscript.manuscript import Manuscript, Section
 from turnto.manuscript.text import Paragraph, Place, paragraphs_in
 
@@ -21,35 +21,36 @@ def link_findings(
 ) -> tuple[Finding, ...]:
     onward = onward_in(graph)
     before = reached_from((graph.start, *graph.entrances), onward)
+    routes = Routes(before)
     islands = islands_in(onward, before, manuscript.noted)
     riddles = _riddles(graph, before, any(island.entrance in manuscript.noted for island in islands))
     asking = list(riddles)
     finishes = {*graph.endings, *graph.open_ended, *goal_sections}
     return (
         *(() if goal_sections else no_win(manuscript, graph)),
-        *missing_sections(manuscript, graph, before, [island.entrance for island in islands]),
-        *duplicate_sections(manuscript, graph, before),
-        *label_mismatches(manuscript, before),
+        *missing_sections(manuscript, graph, routes, [island.entrance for island in islands]),
+        *duplicate_sections(manuscript, graph, routes),
+        *label_mismatches(manuscript, routes),
         *(_unreachable(manuscript, graph, island, asking) for island in islands),
-        *_secret_links(manuscript, riddles, islands, before),
+        *_secret_links(manuscript, riddles, islands, routes),
         *(
-            _dead_end(manuscript.named[name], before)
+            _dead_end(manuscript.named[name], routes)
             for name in before
             if not graph.ways[name] and name not in finishes
         ),
-        *_traps(manuscript, graph, onward, before, finishes),
+        *_traps(manuscript, graph, onward, before, routes, finishes),
         *repairs(manuscript),
         *stale_answers(manuscript),
     )
 
 
-def _riddles(graph: Graph, before: Before, ways_back_matter: bool) -> dict[str, Way]:
+def _riddles(graph: Graph, reached: Collection[str], ways_back_matter: bool) -> dict[str, Way]:
     """The first unanswered computed link of each section that a reader can reach."""
     kinds = ("computed", "return") if ways_back_matter else ("computed",)
     return {
         name: way
         for name, ways in graph.ways.items()
-        if name in before
+        if name in reached
         for way in reversed(ways)
         if way.kind in kinds
     }
@@ -90,7 +91,7 @@ def _unreachable(manuscript: Manuscript, graph: Graph, island: Island, riddles: 
 
 
 def _secret_links(
-    manuscript: Manuscript, riddles: dict[str, Way], islands: Sequence[Island], before: Before
+    manuscript: Manuscript, riddles: dict[str, Way], islands: Sequence[Island], routes: Routes
 ) -> Iterator[Finding]:
     largest = sorted(islands, key=lambda island: -len(island.sections))
     noted = [island for island in largest if island.entrance in manuscript.noted]
@@ -106,13 +107,13 @@ def _secret_links(
             else "Say in the answers where it leads."
         )
         finding = Finding(
-            "secret-link", "warning", name, message, way.place, None, route_to(name, before), quote=way.words
+            "secret-link", "warning", name, message, way.place, None, routes.to(name), quote=way.words
         )
         answers = (Suggestion(f"It leads to {entrance}", name, entrance, "links") for entrance in entrances)
         yield replace(finding, suggestions=(*answers, acceptance(finding, "Leave it unknown")))
 
 
-def _dead_end(section: Section, before: Before) -> Finding:
+def _dead_end(section: Section, routes: Routes) -> Finding:
     name = section.name
     close, place = _close(section)
     stops = f'stops at "{"..." * close[:1].islower()}{close}"' if close else "is empty"
@@ -122,12 +123,17 @@ def _dead_end(section: Section, before: Before) -> Finding:
     )
     suggestions = (Suggestion("It is a death", "deaths", name), Suggestion("It is a win", "wins", name))
     return Finding(
-        "dead-end", "warning", name, message, place, None, route_to(name, before), None, close, suggestions
+        "dead-end", "warning", name, message, place, None, routes.to(name), None, close, suggestions
     )
 
 
 def _traps(
-    manuscript: Manuscript, graph: Graph, onward: Onward[str], before: Before, finishes: set[str]
+    manuscript: Manuscript,
+    graph: Graph,
+    onward: Onward[str],
+    before: Collection[str],
+    routes: Routes,
+    finishes: set[str],
 ) -> Iterator[Finding]:
     unknown = {
         name
@@ -153,7 +159,7 @@ def _traps(
             message,
             manuscript.named[name].place,
             None,
-            route_to(name, before),
+            routes.to(name),
             quote=way.words,
         )
         yield replace(finding, suggestions=(acceptance(finding),))

@@ -1,24 +1,24 @@
 """Links to nowhere, names used twice, and links that show the wrong number."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from turnto.findings.finding import Finding, Severity
 from turnto.findings.phrasing import called, listed
 from turnto.links.build import clause_of
 from turnto.links.graph import Graph, Way
-from turnto.links.reach import route_to
+from turnto.links.reach import Routes
 from turnto.manuscript.manuscript import Manuscript, Section
 from turnto.manuscript.text import Place, paragraphs_in
 from turnto.read.damage import slips_of
 
-Before = Mapping[str, str | None]
-
+_WORD_BOOKMARK = re.compile(r"_(?:Ref|Toc|Hlk)\d+|__Ref\w+")
 _MOST_NAME_SEARCHES = 20  # Each compares a name with every section's.
 
 
 def missing_sections(
-    manuscript: Manuscript, graph: Graph, before: Before, orphans: Sequence[str]
+    manuscript: Manuscript, graph: Graph, routes: Routes, orphans: Sequence[str]
 ) -> Iterator[Finding]:
     guess = _Guesser(graph, orphans)
     for name, ways in graph.ways.items():
@@ -27,7 +27,7 @@ def missing_sections(
             if way.target not in graph.ways and way.kind in ("plain", "maybe", "later"):
                 broken.setdefault(way.target, way)
         for way in broken.values():
-            yield _missing(name, way, route_to(name, before), guess)
+            yield _missing(name, way, routes.to(name), guess)
     for paragraph in list(paragraphs_in(manuscript.introduction))[-1:]:
         for link in paragraph.links:
             if link.kind == "plain" and link.target and link.target not in graph.ways:
@@ -46,12 +46,17 @@ def _missing(section: str | None, way: Way, route: tuple[str, ...], guess: "_Gue
     wrote = f'{where} you wrote "{way.words}"' if way.words else f"{where} there is a link"
     if not way.target:
         message = f"{wrote}, but the link is blank, so a reader who takes it has nowhere to go. Fill it in."
+    elif _WORD_BOOKMARK.fullmatch(way.target):
+        message = (
+            f"{wrote}, but the place that this cross-reference points to has been deleted, "
+            "so it leads nowhere. Insert the cross-reference again."
+        )
     else:
         message = (
             f"{wrote}, but there is no section {called(way.target)}, "
             f"so a reader who goes that way finds nothing. {guess(way.target)}"
         )
-    if way.repaired:
+    if way.repaired and way.target:
         message += " The number was damaged, and may have been misread."
     severity: Severity = "warning" if way.repaired else "error"
     return Finding(
@@ -84,7 +89,7 @@ class _Guesser:
         return f"{question} Nothing leads there yet." if self.orphans.issuperset(likely) else question
 
 
-def duplicate_sections(manuscript: Manuscript, graph: Graph, before: Before) -> Iterator[Finding]:
+def duplicate_sections(manuscript: Manuscript, graph: Graph, routes: Routes) -> Iterator[Finding]:
     doubtful = {repair.section for repair in manuscript.repairs if repair.read_as == repair.section}
     wanted = {way.target for ways in graph.ways.values() for way in ways} - graph.ways.keys()
     previous: Section | None = None
@@ -108,7 +113,7 @@ def duplicate_sections(manuscript: Manuscript, graph: Graph, before: Before) -> 
                 message,
                 section.place,
                 None,
-                route_to(name, before),
+                routes.to(name),
                 quote=section.heading,
             )
         previous = section
@@ -119,7 +124,7 @@ def _at(place: Place) -> str:
     return f"{where} of {place.file}" if where and place.file else where
 
 
-def label_mismatches(manuscript: Manuscript, before: Before) -> Iterator[Finding]:
+def label_mismatches(manuscript: Manuscript, routes: Routes) -> Iterator[Finding]:
     for section in manuscript.sections:
         for paragraph, link in section.links():
             label = paragraph.text[link.start : link.end]
@@ -140,6 +145,6 @@ def label_mismatches(manuscript: Manuscript, before: Before) -> Iterator[Finding
                     message,
                     paragraph.place_of(link.start),
                     link.target,
-                    route_to(section.name, before),
+                    routes.to(section.name),
                     quote=quote,
                 )

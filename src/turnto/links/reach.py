@@ -9,6 +9,9 @@ from turnto.links.graph import Graph
 N = TypeVar("N", bound=Hashable)
 Onward = Mapping[N, Sequence[N]]
 
+_SHORT_ROUTE = 50
+_ROUTE_STEPS = 250_000
+
 
 def onward_in(graph: Graph) -> dict[str, list[str]]:
     """For each section, the sections of this book that it leads to."""
@@ -39,6 +42,25 @@ def route_to(name: N | None, before: Mapping[N, N | None]) -> tuple[N, ...]:
         route.append(name)
         name = before[name]
     return tuple(reversed(route))
+
+
+class Routes:
+    """Gives findings their routes. Long ones are rationed, or a chain with a fault at every step is quadratic."""
+
+    def __init__(self, before: Mapping[str, str | None]) -> None:
+        self._before = before
+        self._steps_left = _ROUTE_STEPS
+        self._lengths: dict[str | None, int] = {None: 0}
+        for name, last in before.items():
+            self._lengths[name] = self._lengths[last] + 1
+
+    def to(self, name: str) -> tuple[str, ...]:
+        length = self._lengths.get(name, 0)
+        if length > _SHORT_ROUTE:
+            if length > self._steps_left:
+                return ()
+            self._steps_left -= length
+        return route_to(name, self._before)
 
 
 def loops_in(onward: Onward[N]) -> Iterator[list[N]]:
