@@ -21,6 +21,7 @@ from tests.read.files import (
 )
 from turnto.errors import BookError
 from turnto.read import limits
+from turnto.read.formats import read_document
 from turnto.read.manuscript import read_manuscript
 
 BODY = (para("1"), para("Turn to 2."), para("2"), para("THE END"))
@@ -53,6 +54,11 @@ def saved(path, content):
         ("a.doc", OLD_OFFICE, "save it as .docx"),
         ("a.docx", OLD_OFFICE, "save it as .docx"),
         ("a.docx", OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
+        ("~$a.docx", b"\5Owner\0", "without the ~$"),
+        ("a.gdoc", b"{}", "download the book"),
+        ("a.html", b"<html><p>", "no text"),
+        ("a.html", b"<html><img src=page.png>", "only pictures"),
+        ("a.txt", b"Chapter 1\n\nIt rained.\n\nChapter 2\n\nIt stopped.", "No sections"),
         ("a.txt", JUNK, "is not text"),
         ("a.twee", b"Once upon a time.", "no passages"),
         ("a.twee", b":: A\n[[1]]\n:: [dark]\nRain.", "line 3: a passage has no name"),
@@ -163,6 +169,24 @@ def test_too_many_lines_or_passages(tmp_path):
 def test_too_many_numbered_headings(tmp_path):
     page = "".join(f"<h2>{number}</h2>" for number in range(limits.SECTIONS + 1))
     assert "50,000 sections" in refusal(saved(tmp_path / "a.html", page.encode()))
+
+
+def test_too_many_sections_are_refused_before_any_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "SECTIONS", 199)
+    numbers = range(1, 201)
+    listed = '<w:numPr><w:numId w:val="1"/></w:numPr>'
+    for path in (
+        saved(tmp_path / "a.txt", "".join(f"{n}. Rain.\n" for n in numbers).encode()),
+        saved(tmp_path / "a.md", b"## Rain\n" * 200),
+        saved(tmp_path / "a.html", b"<ol>" + b"<li>Rain." * 200),
+        saved(tmp_path / "a.rtf", rb"{\rtf1 %s}" % b"".join(rb"\b %d\par " % n for n in numbers)),
+        word_file(tmp_path / "a.docx", para(style="Entry") * 200),
+        word_file(tmp_path / "b.docx", para("Rain.", properties=listed) * 200),
+        epub_file(tmp_path / "a.epub", {f"{n}.xhtml": f"<p>{n}</p><p>{n + 1}</p>" for n in numbers[::2]}),
+        pdf_file(tmp_path / "a.pdf", [[(50, 100, n), (50, 200, n + 1)] for n in numbers[::2]]),
+    ):
+        with pytest.raises(BookError, match="199 sections"):
+            read_document(path)
 
 
 def test_a_picture_with_too_many_pixels(tmp_path):

@@ -18,6 +18,7 @@ _STYLES: dict[tuple[bool, bool], Styles] = {
     (True, True): frozenset({"strong", "emphasis"}),
 }
 
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SPACES = re.compile(r"[ \t-\r]{2,}|[\t-\r]")
 # Control codes, soft hyphens and marks of no width: each would hide a word from a search.
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
@@ -25,6 +26,11 @@ INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ufffe
 
 def styled(bold: bool, italic: bool) -> Styles:
     return _STYLES[bold, italic]
+
+
+def raised(text: str) -> str:
+    """Superscript, so that a footnote's mark after "turn to 4" does not make it 41."""
+    return text.translate(_RAISED)
 
 
 class Target(NamedTuple):

@@ -14,12 +14,14 @@ from turnto.read.names import HEADING_ID
 from turnto.read.wording import awaits_number
 
 # Ornaments: anything but letters, digits, quotation marks and signs of money.
-_OPENING = re.compile(r"(?:[^\w\"'“”‘’«»„`$£€+|.,…]|_){0,12}+")
+_OPENING = re.compile(r"(?:[^\w\"'“”‘’«»„`$£€+|.,…]|_){0,40}+")
+_FUSED = re.compile(r"[0-9]{1,6}+(?=[A-Z][a-z])")  # Only its style parts it from the first word.
 _NUMBER = re.compile(r"[0-9lIOSB|][0-9lIOoSB|]{0,5}+(?![^\W_])")
 _CLOSING = re.compile(r"(?:\[ ?\]|[^\w\"'“”‘’«»„`$£€+|,;/%°…(\[{¿¡?]|_){0,40}+")
 _ORNAMENT = re.compile(r"\[ ?\]|[^\w.:()\[\]#§–—-]|_")
 _SENTENCE_CLOSE = tuple(".!?…\"'”’»)]*`0123456789")
 _LONGEST_TITLE = 50
+_MOST_ROWS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,7 @@ class Candidate:
     stands_out: bool = False  # Bold, large or centred.
     weight: float = 1.0  # Less if it sits badly between its neighbours.
     is_listed: bool = False  # It runs in and holds no link, like an item of a list.
+    leads_on: bool = False  # A link follows it, before the next number in its style.
 
     @property
     def damaged(self) -> bool:
@@ -60,7 +63,7 @@ def weighed(
     candidates: Sequence[Candidate], written: Written, holders: Sequence[int], phrases: Phrases
 ) -> list[Candidate]:
     """Those still among `written`, judged by what stands around them. `holders` are the parts with links."""
-    return _with_lists_marked(list(_by_neighbours(candidates, written, phrases)), holders)
+    return _without_rows(_with_lists_marked(list(_by_neighbours(candidates, written, phrases)), holders))
 
 
 def _candidate(index: int, part: Part, paragraph: Paragraph, phrases: Phrases) -> Candidate | None:
@@ -98,7 +101,7 @@ def _candidate(index: int, part: Part, paragraph: Paragraph, phrases: Phrases) -
         return replace(found, body_from=number.end() + closing.find("\n") + 1 if "\n" in closing else end)
     is_amount = text[end].isdecimal() or (style == "N" and text[end].islower())
     if (
-        not closing
+        not (closing or number.re is _FUSED)
         or not any(map(str.isdecimal, number[0]))
         or (is_amount and not closing.endswith((". ", ": ")))
     ):
@@ -114,7 +117,7 @@ def _candidate(index: int, part: Part, paragraph: Paragraph, phrases: Phrases) -
 def _opening_number(paragraph: Paragraph, phrases: Phrases) -> re.Match[str] | None:
     text = paragraph.text
     start = _end_of(_OPENING, text, 0)
-    number = _NUMBER.match(text, start)
+    number = _NUMBER.match(text, start) or _FUSED.match(text)
     if not number and (word := phrases.forwards("section").match(plain(text[:40]), start)):
         number = _NUMBER.match(text, word.end())
     if not number or paragraph.kind == "verbatim":
@@ -154,9 +157,11 @@ def _by_neighbours(
                     and not after.text.endswith(_SENTENCE_CLOSE)
                     and not after.text.isupper()
                 )
+                is_score = at and phrases.forwards("score").fullmatch(plain(written[at - 1][1].text[:20]))
+                doubt += 0.3 * bool(is_score)
                 is_label = is_label or not any(map(str.isalpha, after.text))
                 doubt += 0.4 * (index in alone) + 0.3 * (after.text[:1].islower() or is_label)
-            yield replace(found, weight=1 - doubt) if doubt else found
+            yield replace(found, weight=max(0.1, 1 - doubt)) if doubt else found
 
 
 def _with_lists_marked(candidates: Sequence[Candidate], holders: Sequence[int]) -> list[Candidate]:
@@ -165,6 +170,25 @@ def _with_lists_marked(candidates: Sequence[Candidate], holders: Sequence[int]) 
     for found in reversed(candidates):
         at = bisect_left(holders, found.index)
         leads_on = at < len(holders) and holders[at] < following.get(found.style, holders[at] + 1)
-        marked.append(replace(found, is_listed=True) if found.runs_in and not leads_on else found)
+        marked.append(replace(found, is_listed=found.runs_in and not leads_on, leads_on=leads_on))
         following[found.style] = found.index
     return marked[::-1]
+
+
+def _without_rows(candidates: list[Candidate]) -> list[Candidate]:
+    """Lines that count from 1 again, with sections before and after them, are choices or a table of dice."""
+    begun: set[str] = set()
+    dropped: set[int] = set()
+    last = {found.style: at for at, found in enumerate(candidates)}
+    for at, found in enumerate(candidates):
+        if found.number != 1 or not found.runs_in or not found.leads_on:
+            continue
+        rows = [
+            step
+            for step, row in enumerate(candidates[at : at + _MOST_ROWS + 1])
+            if (row.style, row.number, row.index) == (found.style, 1 + step, found.index + step)
+        ]
+        if found.style in begun and 1 < len(rows) <= _MOST_ROWS and at + rows[-1] < last[found.style]:
+            dropped.update(at + step for step in rows)
+        begun.add(found.style)
+    return [found for at, found in enumerate(candidates) if at not in dropped]

@@ -45,11 +45,21 @@ def ending_of(
         kinds.add("end")
     if not links and "win" not in kinds:
         story = [plain(sentence) for sentence in sentences if not _is_the_end(sentence, phrases)]
-        if any(phrases.forwards("dying").search(sentence) for sentence in story[-2:]):
+        if any(_says("dying", sentence, phrases) for sentence in story[-2:]):
             kinds.add("lose")
+        if any(_says("parting", sentence, phrases) for sentence in story[-2:]):
+            kinds.add("end")
     if kinds >= {"win", "lose"}:
         return "end"
     return next((kind for kind in _KINDS if kind in kinds), None)
+
+
+def _says(name: str, sentence: str, phrases: Phrases) -> bool:
+    """Not where it only nearly happens."""
+    return any(
+        not phrases.backwards("nearly").match(sentence[: found.start()].rstrip()[::-1])
+        for found in phrases.forwards(name).finditer(sentence)
+    )
 
 
 def _statements(paragraphs: Sequence[Paragraph], phrases: Phrases) -> Iterator[str]:
@@ -60,13 +70,13 @@ def _statements(paragraphs: Sequence[Paragraph], phrases: Phrases) -> Iterator[s
         is_conditional = phrases.forwards("condition").match(words) or phrases.forwards("unless").search(
             words
         )
-        if words and not is_conditional and not words.endswith("?"):
+        if words and not is_conditional and (not words.endswith("?") or _is_the_end(words, phrases)):
             yield sentence.strip()
 
 
 def _is_the_end(sentence: str, phrases: Phrases) -> bool:
     """Alone, or in capitals with no full stop before it."""
-    words = sentence.strip(_DRESS)
+    words = (sentence.partition(" (")[0] if sentence.endswith(")") else sentence).strip(_DRESS + "?")
     shout = _SHOUT.search(words[-30:])
     return any(
         phrases.forwards("the_end").fullmatch(plain(each)) for each in (words, shout[0] if shout else "")

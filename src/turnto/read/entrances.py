@@ -1,12 +1,16 @@
 """Where the introduction sends the reader."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Container, Mapping
 
-from turnto.manuscript.text import Block, paragraphs_in
+from turnto.manuscript.text import Block, Link, Paragraph, paragraphs_in
 from turnto.read.language import Phrases
+from turnto.read.splice import each_paragraph, with_links
 from turnto.read.wording import Wording
 
 _CLOSING_PARAGRAPHS = 3
+_EXAMPLE_REACH = 200  # How far before its sentence an example may be announced.
+_QUOTED = re.compile(r"""\w ["“‘«][^"“”.!?]{0,25}$""")  # A few words, quoted within a sentence.
 
 
 def entrances_of(
@@ -28,11 +32,7 @@ def entrances_of(
         wording = Wording(paragraph, phrases)
         for link in paragraph.links:
             start, end = wording.sentence_at(link.start)
-            if (
-                link.kind == "elsewhere"
-                or link.target not in names
-                or wording.says("example", max(0, start - 200), end)
-            ):
+            if link.kind == "elsewhere" or link.target not in names or _is_example(wording, link):
                 continue
             is_conditional, begins = wording.follows("condition", start), wording.says("start", start, end)
             is_ending = not leads_on[link.target] and leads_on[first]
@@ -46,3 +46,23 @@ def entrances_of(
     starts = [*orders, *options] if orders or len(options) > 1 else announced
     start_name = first if first in (*starts, *options, *announced) or not starts else starts[0]
     return tuple(dict.fromkeys((start_name, *orders, *options, *rules)))
+
+
+def without_made_up_links(
+    introduction: tuple[Block, ...], names: Container[str], phrases: Phrases
+) -> tuple[Block, ...]:
+    """An example of a link may show any number."""
+
+    def without(paragraph: Paragraph) -> Paragraph:
+        wording = Wording(paragraph, phrases)
+        kept = (link for link in paragraph.links if link.target in names or not _is_example(wording, link))
+        return with_links(paragraph, kept)
+
+    return each_paragraph(introduction, without)
+
+
+def _is_example(wording: Wording, link: Link) -> bool:
+    start, end = wording.sentence_at(link.start)
+    is_quoted = _QUOTED.search(wording.text, start, link.start) is not None
+    reach = 0 if wording.says("start", start, end) else _EXAMPLE_REACH
+    return is_quoted or wording.says("example", max(0, start - reach), end)

@@ -4,6 +4,7 @@ import re
 from html.entities import name2codepoint
 from urllib.parse import unquote
 
+from turnto.read import limits
 from turnto.read.builder import Target
 from turnto.read.document import Anchor, Document
 from turnto.read.markup import MarkupReader, Surroundings, class_styles, parse_html
@@ -36,6 +37,8 @@ def read_epub(source: Source) -> Document:
         locked = archive.xml("META-INF/encryption.xml").iter("{*}CipherReference")
         if any(path_from("", each.get("URI", "")) in pages for each in locked):
             raise archive.locked()
+    limits.refuse_over(limits.SECTIONS, len(pages), source.path, "sections")
+    limits.refuse_vast_markup(map(archive.read, pages), source.path)
     sheets = (name for name in set(names.values()) if name.endswith(".css") and name in archive)
     classes = class_styles(archive.read(name).decode("latin-1") for name in sorted(sheets))
     pieces: list[Piece] = []

@@ -29,6 +29,7 @@ _BY_FIRST_TAGS = {
     rb"(?i)<(?:!DOCTYPE html|html[\s>]|tw-storydata)": "html",
 }
 _PACKED_SUFFIXES = {".docx": "Word document", ".odt": "OpenDocument file", ".epub": "EPUB", ".pdf": "PDF"}
+_LARGEST_STAND_IN = 1000  # Bytes.
 _PLAIN = {"text", "markdown", "twine", "aon"}
 
 
@@ -63,6 +64,12 @@ def word_source(path: Path) -> Source | None:
 
 
 def _identified(path: Path, encoding: str | None) -> tuple[str, Source]:
+    if path.name.startswith("~$") and path.is_file() and path.stat().st_size < _LARGEST_STAND_IN:
+        raise BookError(f"{path} is only Word's note that a book is open, so choose the file without the ~$.")
+    if path.suffix.lower() == ".gdoc":
+        raise BookError(
+            f"{path} is only a shortcut to Google Docs, so download the book from there as .docx."
+        )
     limit = limits.TEXT_BYTES
     if path.is_file():
         # The limit depends on the format, and must be known before the whole file is read.

@@ -17,8 +17,12 @@ def read_html(source: Source) -> Document:
 
         return read_published(source, root)
 
+    has_top = root.xpath("boolean(//@id[. = 'top' or . = 'Top'] | //a/@name[. = 'top' or . = 'Top'])")
+
     def target(address: str) -> Target | None:
         page, _, name = unquote(address).partition("#")
+        if name.lower() == "top" and not has_top:
+            return None  # To a browser, the top of the page.
         return Target(name) if name and page in ("", source.path.name) else None
 
     pieces: list[Piece] = []

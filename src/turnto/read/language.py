@@ -43,6 +43,9 @@ class Phrases:
         self.by_shape = {shape(phrase): phrase for phrase in lists.get("often_misread", ())}
         self._patterns: dict[tuple[str, bool], re.Pattern[str]] = {}
 
+    def with_phrase(self, name: str, phrase: str) -> "Phrases":
+        return Phrases({**self.lists, name: (*self.lists.get(name, ()), phrase)})
+
     def forwards(self, name: str) -> re.Pattern[str]:
         return self._pattern(name, backwards=False)
 

@@ -11,10 +11,11 @@ from turnto.read.splice import cut, divide, join
 from turnto.read.wording import awaits_number
 
 _BULLET = re.compile(r"[•◦▪‣●·*+-]\s+(?=\S)")
-_LISTED = re.compile(r"[•◦▪‣●·*+-]\s|(?:[0-9]{1,2}|[a-z])[.)]\s")
+_LISTED = re.compile(r"[•◦▪‣●·*+-]\s|(?:[0-9]{1,2}|[a-z])[.)]\s|[0-9]{1,2}\t")
 # A line that is only a number, or that opens with one after the end of a sentence.
 NUMBER_LINE = re.compile(
     r'(?<=\n)[ \t]*+[0-9]{1,6}+\.?[ \t]*+(?:\n|$)|(?<=[.!?"”)0-9A-Z]\n)[0-9]{1,6}+[.:] (?=[A-Z“"])'
+    r"|(?<=\n)[=*~-]++ ?[0-9]{1,6}+\.? ?[=*~-]++[ \t]*+\n|(?<=[.!?]\n)[0-9]{1,6}+\t"
 )
 _CLOSED = tuple('.!?:…"”’»)`')
 _WIDEST_PAGE = 160
@@ -72,9 +73,8 @@ def paragraphs(parts: Iterable[Block | Line], width: int | None, phrases: Phrase
 
 
 def _splits_link(pieces: Sequence[Paragraph], text: str, phrases: Phrases) -> bool:
-    return text[:1].isdecimal() and awaits_number(
-        " ".join(piece.text[-80:] for piece in pieces[-2:]), phrases
-    )
+    opens = text[:1].isdecimal() or (text[:1].islower() and phrases.forwards("section").match(text))
+    return bool(opens) and awaits_number(" ".join(piece.text[-80:] for piece in pieces[-2:]), phrases)
 
 
 def _runs_on(last: Paragraph, line: Line, gap: bool, width: int | None) -> bool:

@@ -60,14 +60,14 @@ class Linker:
         return tuple(
             self._paragraph(block, section, eager)
             if isinstance(block, Paragraph)
-            else self._table(block, section)
+            else self._table(block, section, eager)
             if isinstance(block, Table)
             else block
             for block in blocks
         )
 
-    def _table(self, table: Table, section: str | None) -> Table:
-        """Under a head such as "Turn to", a bare number is a link."""
+    def _table(self, table: Table, section: str | None, eager: bool) -> Table:
+        """Under or beside words such as "Turn to", a bare number is a link."""
         head = table.rows[0] if table.rows and self.reads_numbers else ()
         columns = {
             at
@@ -80,19 +80,26 @@ class Linker:
             )
         }
 
-        def linked(at: int, cell: Paragraph) -> Paragraph:
-            if (
-                at in columns
-                and not cell.links
-                and cell.text.isdecimal()
-                and (target := as_number(cell.text))
-            ):
+        if eager and head and all(map(self._is_choice, table.rows)):
+            columns.add(1)
+
+        def linked(row: Sequence[Paragraph], at: int) -> Paragraph:
+            cell = row[at]
+            target = as_number(cell.text) if head and not cell.links and cell.text.isdecimal() else None
+            if target and (at in columns or (at and awaits_number(row[at - 1].text, self.phrases))):
                 return with_links(cell, [Link(0, len(cell.text), target)])
-            return self._paragraph(cell, section, eager=False)
+            cell = self._paragraph(cell, section, eager=False)
+            # A cell that stops at "turn to" is no blank link: the number is in the next.
+            return with_links(cell, (link for link in cell.links if link.target or not link.repaired))
 
         return replace(
-            table, rows=tuple(tuple(linked(*cell) for cell in enumerate(row)) for row in table.rows)
+            table, rows=tuple(tuple(linked(row, at) for at in range(len(row))) for row in table.rows)
         )
+
+    def _is_choice(self, row: Sequence[Paragraph]) -> bool:
+        """Some words, and then a section's number."""
+        words = plain(row[0].text) if len(row) == 2 and row[1].text in self.names else ""
+        return " " in words and not self.phrases.forwards("score").search(words)
 
     def _paragraph(self, paragraph: Paragraph, section: str | None, eager: bool) -> Paragraph:
         marked = self._marked(paragraph, section)

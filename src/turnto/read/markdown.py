@@ -16,10 +16,16 @@ from turnto.read.markdown_inline import PIPE, Inline, parser
 from turnto.read.rules import is_rule
 from turnto.read.source import Source
 from turnto.read.splice import cut, each_paragraph, join
+from turnto.read.typed import typed_text
 
 _CODE = re.compile(r"(?<!`)(`{1,2})[^`]++\1")
 _TIGHT_HEADING = re.compile(r"^(#{2,6})(?=\w)|^(#{1,6})\xa0", re.MULTILINE)
 _FENCE = re.compile(r"^( {0,3}(?:```|~~~)[^`\n]*+\n.*?(?:^ {0,3}(?:```|~~~)|\Z))", re.MULTILINE | re.DOTALL)
+_LOOSE_LINK = re.compile(
+    _CODE.pattern
+    + r"""|\]\((?P<spaced>#[^\s()<>]++ [^\n()<>"]++)\)"""
+    + r"|(?<![!\\])\[\[#?(?P<name>[^\n\[\]|<>`]++)(?:\|(?P<label>[^\n\[\]`]++))?\]\](?![(\[])"
+)
 _RULE_SHAPE = re.compile(r"[=({]|^\s*(?:if|elif|else|once|assert|means:|print:)(?!\w)")
 _MAGEBOOK = re.compile(r"\[\]\(#|\[group\]:|!\[\]\[flag-")
 _GROUP = re.compile(r'\[group\]: ?<> ?\("(.*)"\)')
@@ -27,7 +33,7 @@ _PROPERTY = re.compile(r"^(author|lang|language|start):[ \t]*(.+)$", re.MULTILIN
 
 
 def read_markdown(source: Source) -> Document:
-    return parse_markdown(source.text(), source)
+    return parse_markdown(typed_text(source), source)
 
 
 def parse_markdown(text: str, source: Source, file: str | None = None) -> Document:
@@ -77,12 +83,33 @@ def _mend(text: str) -> str:
     """Undo what strict Markdown would misread: `##12` as prose, and a rule's `|` as the edge of a cell."""
     pieces = _FENCE.split(text)
     pieces[::2] = [
-        _TIGHT_HEADING.sub(lambda found: f"{found[1] or found[2]} ", piece) for piece in pieces[::2]
+        _TIGHT_HEADING.sub(lambda found: f"{found[1] or found[2]} ", _LOOSE_LINK.sub(_strict_link, piece))
+        for piece in pieces[::2]
     ]
     return "\n".join(
         _CODE.sub(lambda code: code[0].replace("|", PIPE), line) if "|" in line else line
         for line in "".join(pieces).split("\n")
     )
+
+
+def _strict_link(found: re.Match[str]) -> str:
+    """`[Go](#The Hall)`, and a note-taking program's `[[The Hall|Go]]`."""
+    if found["spaced"]:
+        return f"](<{found['spaced']}>)"
+    return f"[{found['label'] or found['name']}](<#{found['name']}>)" if found["name"] else found[0]
+
+
+def _count_up(tokens: Sequence[Token]) -> None:
+    """A list typed as "1." all the way down is shown as 1, 2, 3."""
+    items: list[Token] = []
+    for token in tokens:
+        if token.type == "list_item_open" and token.level == 1 and token.info:
+            items.append(token)
+        elif token.type == "ordered_list_close" and token.level == 0:
+            if all(item.info == "1" for item in items):
+                for number, item in enumerate(items, start=1):
+                    item.info = str(number)
+            items = []
 
 
 class _Blocks:
@@ -97,6 +124,7 @@ class _Blocks:
         self.references: dict[str, object] = {"references": flags}
         self.tokens: list[Token] = []
         parser().block.parse(text.replace("\0", "\ufffd"), parser(), self.references, self.tokens)
+        _count_up(self.tokens)
         deepest = max((token.level for token in self.tokens), default=0)
         refuse_over(NESTING, deepest, source.path, "levels of nesting")
         self.has_headings = sum(token.type == "heading_open" for token in self.tokens) > 1

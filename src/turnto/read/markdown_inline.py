@@ -74,6 +74,7 @@ class Inline:
         self._line_starts = [0, *accumulate(len(line) + 1 for line in content.split("\n"))]
         self._texts: list[str] = []
         self._length = 0
+        self._struck = 0
         self._marks: list[Mark] = []
         self._links: list[Link] = []
         self._origins: list[tuple[int, Place]] = []
@@ -96,7 +97,11 @@ class Inline:
 
     def _take(self, token: Token) -> None:
         kind = token.type
-        if kind in ("text", "text_special"):
+        if token.tag == "s":
+            self._struck += token.nesting
+        elif self._struck:
+            pass
+        elif kind in ("text", "text_special"):
             self._add(token.content)
         elif kind in ("softbreak", "hardbreak"):
             self._add(" " if kind == "softbreak" else "\n")

@@ -8,7 +8,7 @@ from lxml import etree
 
 from turnto.manuscript.text import Paragraph, Picture, Place, Style
 from turnto.read import limits
-from turnto.read.builder import PLAIN, Kind, ParagraphBuilder, Styles, Target
+from turnto.read.builder import PLAIN, Kind, ParagraphBuilder, Styles, Target, raised
 from turnto.read.counting import spelt, whole_number
 from turnto.read.document import Anchor, Line
 from turnto.read.packed import Element, local_name
@@ -20,6 +20,8 @@ _UNSEEN = {
     "title",
     "nav",
     "del",
+    "s",
+    "strike",
     "template",
     "noscript",
     "select",
@@ -65,13 +67,15 @@ _NO_PART_OF_THE_TEXT = {
 
 def parse_html(text: str, subject: object) -> Element:
     content = text.encode(errors="replace")
-    limits.refuse_vast_markup(content, subject)
+    limits.refuse_vast_markup([content], subject)
     # A browser shows what follows these tags, where the parser would drop it.
     content = re.sub(rb"(?i)</(?:body|html)>", b"", content)
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
     root = etree.fromstring(content + b"<p>", parser)
     if any("Excessive depth" in error.message for error in parser.error_log):
         raise limits.refusal(limits.HTML_NESTING, subject, "levels of nesting")
+    for numbered in () if root is None else root.iter("ol"):
+        limits.refuse_over(limits.SECTIONS, len(numbered), subject, "sections")
     return etree.Element("html") if root is None else root
 
 
@@ -142,7 +146,7 @@ class MarkupReader:
                     walk.skip_subtree()
                     continue
                 self._open(element, name)
-                self._text(element.text)
+                self._text(raised(element.text or "") if name == "sup" else element.text)
                 continue
             if event == "end":
                 if name in _BLOCKS:
@@ -170,7 +174,8 @@ class MarkupReader:
             self._builder.break_line()
         elif name == "a" and (address := element.get("href")):
             self._builder.end_link()
-            within = replace(within, target=self._around.target(address.strip()))
+            is_to_itself = address in (f"#{element.get('id')}", f"#{element.get('name')}")
+            within = replace(within, target=None if is_to_itself else self._around.target(address.strip()))
         elif name in ("img", "image"):
             link = (
                 element.get("src") or element.get("{http://www.w3.org/1999/xlink}href") or element.get("href")

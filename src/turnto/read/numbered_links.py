@@ -11,14 +11,23 @@ from turnto.read.wording import CLAUSE_END, REACH, Lead, Wording
 
 # A number, or letters that OCR may have made of one. The leading class lets the search skip along quickly.
 _NUMBER = re.compile(r"[0-9lIOSB](?:(?<=[0-9])|(?<!\w.)(?=[lIOSB]{0,2}(?:[0-9]|[.,;)]|$)))[0-9lIOoSB]*+")
-_PART_OF_MORE = re.compile(r"[.,:/][0-9]|[-–][0-9]|d[0-9]|(?:st|nd|rd|th|er|ème|e|s|h|m)\b|['’]s\b|-[a-z]{3}")
+_PART_OF_MORE = re.compile(
+    r"[.,:/][0-9]|[-–][0-9]|d[0-9]|(?:st|nd|rd|th|er|ème|e|s|h[0-9]*|m)\b|['’]s\b|-[a-z]{3}"
+)
 _SPLIT_NUMBER = re.compile(r" [0-9]{1,2}(?=[.,;)]|$)")
 _REST_OF_LIST = re.compile(r"[0-9]++(?:, [0-9]++){0,8},? \w{1,6} [0-9]++(?:[.;)]|$)")
 _TITLE = re.compile(r"[A-Z][a-z'’-]++(?: (?:(?:of|the|and|in|de|du|del|di|der) ){0,2}[A-Z][a-z'’-]++){1,8}")
 _TITLE_BEFORE = re.compile(rf"(?::|\bto) ({_TITLE.pattern}),? $")
 _NAME_BEFORE = re.compile(r"[A-Z][\w'’-]*+ ?.$")  # "a Lantern (2)"
 _FIGURES_BEFORE = re.compile(r"[A-Z]{2}:? *$|[0-9][^a-z]{0,3}$")  # A score, or a row of them.
+_THOUSANDS = re.compile(r"(?<=(?<![0-9])[1-9])[,.][0-9]{3}(?![0-9])")
+_YEAR = re.compile(r"(?:1[0-9]|20)[0-9]{2}")
+_PLURAL = re.compile(r" (?:[a-z]+ )?[a-z]{3,}(?<![su])s\b")
+_LAST_CASE = re.compile(r"[.;)]|$")
+_BOOK_BEFORE = re.compile(r"\b([^\W\d]+ (?:[0-9]+|[IVX]+)), $")
+LETTERED = re.compile(r"[0-9]{1,6}+[a-hA-H]\b")  # A section that was put in later, such as 12a.
 BRACKETED = re.compile(r"[(\[{][0-9]{1,6}+[)\]};]")
+_NEXT_SENTENCE = 4  # Characters between a link and the sentence after it.
 HABIT = 10  # Fewer numbers in brackets than this are no habit.
 
 
@@ -51,14 +60,25 @@ def numbered_links(wording: Wording, book: Book, eager: bool = False) -> Iterato
     text = wording.text
     for number in _NUMBER.finditer(text):
         start, end = number.span()
+        if (name := LETTERED.match(text, start)) and name[0].lower() in book.sections:
+            if wording.before(start).is_link:
+                last_end = name.end()
+                yield Found(Link(start, last_end, name[0].lower()))
+            continue
+        if (rest := _THOUSANDS.match(text, end)) and text[start] + rest[0][1:] in book.sections:
+            end = rest.end()
         if (last_end and start < last_end) or _PART_OF_MORE.match(wording.plain, end):
             continue
         if book.scanned and (rest := _SPLIT_NUMBER.match(text, end)):
             end = rest.end() if as_number(text[start : rest.end()]) in book.sections else end
-        target = as_number(text[start:end])
+        target = as_number(_figures(text[start:end]))
         if target and (found := _Number(wording, book, start, end, target).as_link(last_end, eager)):
             last_end = end
             yield found
+
+
+def _figures(written: str) -> str:
+    return written.replace(",", "").replace(".", "")
 
 
 class _Number:
@@ -68,7 +88,7 @@ class _Number:
         self.book = book
         self.start, self.end, self.target = start, end, target
         self.lead: Lead = wording.before(start)
-        self.damaged = not self.text[start:end].isdecimal()
+        self.damaged = not _figures(self.text[start:end]).isdecimal()
         self.closes = CLAUSE_END.match(self.text, end) is not None
 
     def as_link(self, last_end: int | None, eager: bool) -> Found | None:
@@ -78,8 +98,10 @@ class _Number:
         is_amount = not (
             self.text[self.end : self.end + 1] in ".)" or lead.names_section
         ) and self.wording.follows("unit", self.end)
-        if lead.ends_with("link"):
-            if not self.closes and self.wording.follows("street", self.end):
+        if self._is_story():
+            return None
+        if sure := lead.ends_with("link"):
+            if not self.closes and (self.wording.follows("street", self.end) or self._counts_things(sure)):
                 return None
             # A capital is the start of the next line, which may be a foe's name or a score.
             return (
@@ -101,7 +123,9 @@ class _Number:
             return self._found(doubtful=True)
         if self.closes and (title := self._title_before()):
             return Found(Link(self.start, self.end, self.target, "elsewhere", title))
-        if self.damaged or lead.ends_with("not_link") or self.text[self.start - 1 : self.start].isalpha():
+        if lead.names_section and (volume := self._volume_before()):
+            return Found(Link(self.start, self.end, self.target, "elsewhere", volume))
+        if self.damaged or self.text[self.start - 1 : self.start].isalpha():
             return None
         if self.start and BRACKETED.match(self.text, self.start - 1):
             return self._bracketed(eager)
@@ -111,9 +135,27 @@ class _Number:
             else None
         )
 
+    def _is_story(self) -> bool:
+        """The words of a link, said of something else: a score, a clock or a year."""
+        is_year = self.target not in self.book.sections and _YEAR.fullmatch(self.target)
+        return bool(self.lead.ends_with("not_link") or (is_year and self.lead.ends_with("back_in_time")))
+
+    def _counts_things(self, phrase: re.Match[str]) -> bool:
+        """As in "You turn to 3 guards"."""
+        wording = self.wording
+        subject = wording.phrases.backwards("reader").match(self.lead.reversed, phrase.end())
+        opens = subject and self.start - subject.end() <= wording.sentence_at(self.start)[0]
+        return bool(opens and _PLURAL.match(self.text, self.end) and not self.lead.names_section)
+
+    def _is_order(self) -> bool:
+        """The link's phrase opens its clause, so nothing else is its subject."""
+        phrase = self.lead.ends_with("link")
+        return bool(phrase and not self.lead.reversed[phrase.end() : phrase.end() + 1].isalnum())
+
     def _found(self, doubtful: bool = False, mend: Edit | None = None) -> Found | None:
         book = None if self.closes else self._book_after()
-        if (doubtful or self.target == "0") and not book and self.target not in self.book.sections:
+        doubtful = doubtful or (self.target == "0" and not self._is_order())
+        if doubtful and not book and self.target not in self.book.sections:
             return None
         is_later = self.wording.says("later", self.wording.sentence_at(self.start)[0], self.start)
         kind: LinkKind = "elsewhere" if book else "later" if is_later else "plain"
@@ -140,6 +182,8 @@ class _Number:
         if self.book.links_in_brackets:
             return None if is_priced and is_of_thing else self._found(doubtful=is_priced or not offers)
         ends_option = CLAUSE_END.match(self.text, self.end + 1) or wording.follows("choice", self.end + 1)
+        if self.text.startswith(",", self.end + 1) and wording.follows("link", self.end + 2):
+            return None  # "If you have the key (12), turn to 8."
         is_link = eager or asks or (offers and ends_option and not is_of_thing)
         return self._found(doubtful=True) if is_link and not is_priced else None
 
@@ -174,11 +218,36 @@ class _Number:
         """The 45 of "turn to 12 if it rains, or 45 if not"."""
         wording = self.wording
         is_joined = self.lead.ends_with("joiner") or self.text.endswith(", ", 0, self.start)
-        is_same_sentence = is_joined and wording.sentence_at(self.start)[0] < last_end
+        first = wording.sentence_at(self.start)[0]
+        is_same_sentence = is_joined and first < last_end
+        if is_same_sentence and all(wording.follows("purpose", end) for end in (last_end, self.end)):
+            return bool(self.lead.ends_with("joiner")) and not any(
+                map(str.isdecimal, self.text[last_end : self.start])
+            )
+        if self._is_last_case(max(first, last_end)) and first < last_end + _NEXT_SENTENCE:
+            return True
         cases = (wording.follows("condition", end) for end in (last_end, self.end))
         return bool(
             is_same_sentence and all(case and not wording.follows("joiner", case.start()) for case in cases)
         )
+
+    def _is_last_case(self, start: int) -> bool:
+        """The 45 of "turn to 12; if not, to 45." The verb is understood from the link before."""
+        to = self.lead.ends_with("faint_link")
+        before = self.lead.reversed[to.end() if to else 0 :].lstrip()
+        opening = start + self.text.startswith((";", ","), start)
+        return bool(
+            before.startswith(",")
+            and before[1:2].isalpha()
+            and _LAST_CASE.match(self.text, self.end)
+            and self.wording.follows("condition", opening)
+        )
+
+    def _volume_before(self) -> str | None:
+        """As in "turn to Book 2, section 200"."""
+        end = self.start - self.lead.at
+        found = _BOOK_BEFORE.search(self.text[max(0, end - REACH) : end].rstrip() + " ")
+        return found[1] if found and self.wording.phrases.forwards("book").match(found[1].lower()) else None
 
     def _damaged_phrase(self) -> Edit | None:
         """Such as "tum to" or "Tu rn to"."""

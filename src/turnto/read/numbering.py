@@ -61,8 +61,12 @@ def _choose(
         return [], []
     usual = max(styles.values(), key=lambda alike: _fit(alike, linked))
     chain = rising(usual)
+    if len(chain) > 1 and _is_date(chain[-1], chain[-2], linked):
+        chain.pop()
     chained = {found.index for found in chain}
     spare = [found for found in candidates if found.index not in chained]
+    if _is_written_twice(usual, chain):
+        return usual, []
     end = _appendix_after(chain[-1].index, parts, phrases)
     within = [found for found in spare if found.index < end]
     strays = _strays(
@@ -74,6 +78,19 @@ def _choose(
     return sorted((*chain, *strays, *fillers), key=lambda found: found.index), [
         found for found in spare if found.number in numbers or str(found.number) not in linked
     ]
+
+
+def _is_written_twice(alike: Sequence[Candidate], chain: Sequence[Candidate]) -> bool:
+    """Two books in one file, or two drafts of one. The first must not pass for an introduction."""
+    taken = {found.number for found in chain}
+    earlier = {found.number for found in alike if found.index < chain[0].index and found.leads_on}
+    return len(earlier & taken) >= max(2, len(chain) / 2)
+
+
+def _is_date(last: Candidate, before: Candidate, linked: Set[str]) -> bool:
+    """A year on a line of its own, below the last section."""
+    is_apart = not (last.is_marked or last.leads_on or str(last.number) in linked)
+    return is_apart and 1900 <= last.number < 2100 and last.number > 2 * before.number
 
 
 def _counting_up(spare: Sequence[Candidate], parts: int) -> list[int]:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from turnto.errors import BookError
 from turnto.manuscript.text import Picture, Place
 from turnto.read import limits
-from turnto.read.builder import PLAIN, Kind, ParagraphBuilder, Styles, Target, styled
+from turnto.read.builder import PLAIN, Kind, ParagraphBuilder, Styles, Target, raised, styled
 from turnto.read.counting import LEVELS, Counter, spelt, whole_number
 from turnto.read.document import Anchor, Document
 from turnto.read.packed import Archive, Element, first_text, local_name, parse_xml, path_from
@@ -70,6 +70,8 @@ class _Reader:
         body = self._roots[-1].find(f"{_OFFICE}body/{_OFFICE}text")
         if body is None:
             raise BookError(f"{self._source.path} is not a text document.")
+        longest_list = max(map(len, body.iter(_TEXT + "list")), default=0)
+        limits.refuse_over(limits.SECTIONS, longest_list, self._source.path, "sections")
         pieces: list[Piece] = []
         self._blocks(body, pieces)
         meta = self._roots[0].find(_OFFICE + "meta")
@@ -207,9 +209,12 @@ class _Reader:
     ) -> None:
         place = Place(self._line)
 
+        is_raised = self._setting(element, "text-position").startswith(("super", "33%"))
+        is_struck = self._setting(element, "text-line-through-style") not in ("", "none")
+
         def add(text: str | None) -> None:
-            if text and not self._deleting:
-                builder.add(text, place, styles, target)
+            if text and not self._deleting and not is_struck:
+                builder.add(raised(text) if is_raised else text, place, styles, target)
 
         add(element.text)
         for child in element:
@@ -245,6 +250,12 @@ class _Reader:
         return next(
             (value for style in self._lineage(element) if (value := style.get(name)) is not None), None
         )
+
+    def _setting(self, element: Element, name: str) -> str:
+        """One of a span's text properties."""
+        lineage = self._lineage(element) if local_name(element) == "span" else []
+        settings = (each for style in lineage for each in style.iterchildren(_STYLE + "text-properties"))
+        return next((value for each in settings if (value := each.get(_STYLE + name))), "")
 
     def _restyled(self, element: Element, styles: Styles) -> Styles:
         bold, italic = "strong" in styles, "emphasis" in styles

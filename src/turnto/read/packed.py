@@ -22,7 +22,7 @@ _TOO_DEEP = etree.XPath(f"boolean({'/*' * (limits.NESTING + 1)})")
 
 def parse_xml(content: bytes, subject: object) -> Element:
     """Entities are left unexpanded, and no DTD is fetched."""
-    limits.refuse_vast_markup(content, subject)
+    limits.refuse_vast_markup([content], subject)
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
     )

@@ -20,6 +20,8 @@ from turnto.read.source import Source
 # PDFium must never be entered by two threads at once, and the studio reads in threads.
 _PDFIUM = threading.Lock()
 _FILE_NAME = re.compile(r"(?i)^microsoft word|^untitled|\.(?:docx?|odt|rtf|pdf|indd|txt)$")
+_OPENING_NUMBER = re.compile(r"(?m)^[^\w\n]{0,8}(?:[^\W\d]+ )?([0-9]{1,6})\b")
+_SAMPLED_PAGES = 20
 _FEW_WORDS = 12  # A scanner's stamp, or a page number.
 _SMALLEST_PICTURE = 0.004  # Of the page. Anything less is a bullet or a rule.
 
@@ -41,6 +43,8 @@ def read_pdf(source: Source) -> Document:
 
 def _read(source: Source, document: Any) -> Document:
     limits.refuse_over(limits.PAGES, len(document), source.path, "pages")
+    if _is_numbered_past_limit(document):
+        raise limits.refusal(limits.SECTIONS, source.path, "sections")
     pages: list[Page] = []
     covered: list[bool] = []
     uses: Counter[tuple[int, ...]] = Counter()
@@ -71,6 +75,22 @@ def _read(source: Source, document: Any) -> Document:
     # A printer driver puts the file's name there.
     found = {key: value for key, value in stated.items() if value and not _FILE_NAME.search(value)}
     return Document(parts_of(pages), found, scanned=scanned)
+
+
+def _is_numbered_past_limit(document: Any) -> bool:
+    """Told from a sample, since merely taking the text from thousands of pages needs many seconds."""
+    count = len(document)
+    if count < _SAMPLED_PAGES * 5:
+        return False
+
+    def numbers_on(index: int) -> set[int]:
+        with closing(document[index]) as page, closing(page.get_textpage()) as text:
+            return set(map(int, _OPENING_NUMBER.findall(text.get_text_range())))
+
+    spread = [numbers_on(index) for index in range(0, count, count // _SAMPLED_PAGES)]
+    seen = set().union(*spread, *map(numbers_on, range(count - 3, count)))
+    is_dense = 2 * count * sum(map(len, spread)) > limits.SECTIONS * len(spread)
+    return is_dense and any(number > limits.SECTIONS and number - 1 in seen for number in seen)
 
 
 def _likeness(image: Any) -> tuple[int, ...]:

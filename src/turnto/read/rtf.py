@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from turnto.errors import BookError
 from turnto.manuscript.text import Place
 from turnto.read import limits
-from turnto.read.builder import Kind, ParagraphBuilder, Target, styled
+from turnto.read.builder import Kind, ParagraphBuilder, Target, raised, styled
 from turnto.read.document import Anchor, Document
 from turnto.read.fields import field_target, lists_contents
 from turnto.read.pictures import picture_of
@@ -75,6 +75,8 @@ class _Group:
     italic: bool = False
     deleted: bool = False
     hidden: bool = False
+    struck: bool = False
+    raised: bool = False
     font: int = 0
     stand_ins: int = 1  # How many plain characters follow each \u, for old readers.
     style: int = 0
@@ -108,7 +110,7 @@ class _Reader:
 
     def read(self) -> Document:
         content = self._source.content
-        limits.refuse_over(limits.TAGS, content.count(b"\\"), self._source.path, "tags")
+        limits.refuse_vast_rich_text(content, self._source.path)
         # The format has no place for raw UTF-8, but scripts and text editors put it there.
         raw_encoding = "utf-8" if _is_utf8(content) else None
         at = max(content.find(b"{\\rtf"), 0)
@@ -149,7 +151,8 @@ class _Reader:
             self._style_names[group.style] = self._style_names.get(group.style, "") + text[:100].lower()
         elif group.purpose:
             group.gathered.append(text)
-        elif not group.deleted and not group.hidden:
+        elif not group.deleted and not group.hidden and not group.struck:
+            text = raised(text) if group.raised else text
             group.flow.builder.add(text, Place(self._line), styled(group.bold, group.italic), group.target)
 
     def _control(self, word: str, number: int | None) -> None:
@@ -189,7 +192,12 @@ class _Reader:
                 group.hidden = on
             case "deleted":
                 group.deleted = on
+            case "strike" | "striked":
+                group.struck = on
+            case "super" | "sub" | "nosupersub":
+                group.raised = on and word == "super"
             case "plain":
+                group.struck = group.raised = False
                 group.bold = group.italic = group.hidden = group.deleted = False
             case "pard":
                 group.style, group.level, group.in_table = 0, 0, False

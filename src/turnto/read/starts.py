@@ -13,12 +13,13 @@ from turnto.read.damage import as_number
 from turnto.read.document import Anchor, Heading, Part, paragraph_of
 from turnto.read.language import Phrases, plain
 from turnto.read.names import name_and_words, slug
-from turnto.read.numbered_links import BRACKETED, HABIT, plainly_linked
+from turnto.read.numbered_links import BRACKETED, HABIT, LETTERED, plainly_linked
 from turnto.read.numbering import find_numbering
 from turnto.read.unnumbered_links import named_links
-from turnto.read.wording import Wording
+from turnto.read.wording import Wording, awaits_number
 
 _IN_RULES = re.compile(r"(?:goto|visit)\(\s*+[\"'“‘]?([^\"'”’()]{1,80})")
+_WORD_AND_NUMBER = re.compile(r"([^\W\d_]{2,20}) ([0-9]{1,6})\b")
 _TYPED = re.compile(r"\]\(#([^()\s]{1,80})\)")
 
 
@@ -45,10 +46,19 @@ def find_starts(parts: Sequence[Part], phrases: Phrases) -> Starts:
         indexes = _among_numbers(parts, numbers, named, wanted, phrases) | _epilogue(
             parts, max(numbers), phrases
         )
+        indexes |= _lettered(parts, min(numbers), phrases) - numbers.keys()
     else:
         numbers = {index: found for index, found in numbers.items() if found.is_marked}
         indexes = _named(parts, named, wanted, phrases) | numbers.keys()
     return Starts(indexes, numbers, numbering.furniture)
+
+
+def own_word(parts: Sequence[Part]) -> str | None:
+    """What this book calls its sections, if its headings are such as "Room 1" and "Room 2"."""
+    texts = (words.text for part in parts if (words := paragraph_of(part)))
+    numbered = {(found[1].lower(), found[2]) for text in texts if (found := _WORD_AND_NUMBER.match(text))}
+    counts = Counter(word for word, _ in sorted(numbered))
+    return next((word for word, count in counts.most_common(1) if count > 1), None)
 
 
 def usual_level(parts: Sequence[Part], indexes: Set[int]) -> int | None:
@@ -83,7 +93,7 @@ def _linked(parts: Sequence[Part], phrases: Phrases) -> tuple[set[str], list[int
     return linked, sorted(holders)
 
 
-def _has_links(parts: Sequence[Part], phrases: Phrases) -> bool:
+def has_links(parts: Sequence[Part], phrases: Phrases) -> bool:
     return bool(_linked(parts, phrases)[0])
 
 
@@ -119,7 +129,7 @@ def _has_way_on(parts: Sequence[Part], index: int, phrases: Phrases) -> bool:
     below = _below(parts, index)
     marks = (mark for part in below if (words := paragraph_of(part)) for mark in words.marks)
     has_rule = any(isinstance(part, Rules) for part in below) or any(mark.style == "rule" for mark in marks)
-    return has_rule or _has_links(below, phrases)
+    return has_rule or has_links(below, phrases)
 
 
 def is_matter(heading: str, phrases: Phrases) -> bool:
@@ -145,7 +155,7 @@ def _named(
     first, last = 0, len(starts) - 1
 
     def is_outside(index: int) -> bool:
-        return is_matter(named[index].paragraph.text, phrases) and not _has_links(
+        return is_matter(named[index].paragraph.text, phrases) and not has_links(
             _below(parts, index), phrases
         )
 
@@ -198,4 +208,23 @@ def _epilogue(parts: Sequence[Part], last: int, phrases: Phrases) -> set[int]:
     return {
         titles[link.target]
         for link in named_links(Wording(Paragraph(text), phrases), {name: name for name in titles})
+    }
+
+
+def _lettered(parts: Sequence[Part], first: int, phrases: Phrases) -> set[int]:
+    """A line such as "12a" is a section, if a link leads there."""
+    written = {at: words.text for at in range(first, len(parts)) if (words := paragraph_of(parts[at]))}
+    titles = {
+        at: name[0].lower()
+        for at, text in written.items()
+        if (name := LETTERED.fullmatch(text.strip(" .:-[]*")))
+    }
+    if not titles:
+        return set()
+    wording = Wording(Paragraph(" ".join(written.values())), phrases)
+    linked = {name[0] for name in LETTERED.finditer(wording.plain) if wording.before(name.start()).is_link}
+    return {
+        at
+        for at, name in titles.items()
+        if name in linked and not awaits_number(written.get(at - 1, ""), phrases)
     }

@@ -6,10 +6,10 @@ from pathlib import Path
 from turnto.errors import BookError
 from turnto.manuscript.answers import Answers
 from turnto.manuscript.manuscript import Manuscript, Section
-from turnto.manuscript.text import Block, Paragraph, Rules, paragraphs_in
+from turnto.manuscript.text import Block, Paragraph, Picture, Rules, Table, paragraphs_in
 from turnto.read.document import Document, Line, Part, paragraph_of
 from turnto.read.endings import ending_of, is_stub
-from turnto.read.entrances import entrances_of
+from turnto.read.entrances import entrances_of, without_made_up_links
 from turnto.read.front_matter import names_in
 from turnto.read.language import detect_language, languages, phrases_for
 from turnto.read.limits import SECTIONS, refuse_over
@@ -17,9 +17,11 @@ from turnto.read.lines import paragraphs, split_at_numbers, wrap_width
 from turnto.read.linking import Linker
 from turnto.read.misread import with_numbers_settled
 from turnto.read.outline import Draft, Outline, outline_of
+from turnto.read.overrun import with_prose_out_of_headings
 from turnto.read.rules import with_fences, with_typed_markup
 from turnto.read.scan_doubts import with_doubts_placed
 from turnto.read.splice import each_paragraph
+from turnto.read.starts import has_links, own_word
 from turnto.read.unnumbered_links import noted_numbers
 from turnto.read.wording import Wording
 
@@ -34,7 +36,13 @@ def manuscript_of(
     parts = list(split_at_numbers(parts))
     language = _language(document, parts, path, language)
     phrases = phrases_for(path, language)
+    parts = list(with_prose_out_of_headings(parts, phrases))
     outline = outline_of(parts, phrases)
+    if not outline.sections and (word := own_word(parts)):
+        wider = phrases.with_phrase("section", word)
+        # A novel has chapters too, but nothing in it sends the reader to one.
+        if has_links(parts, wider):
+            phrases, outline = wider, outline_of(parts, wider)
     if not outline.sections:
         _make_only_section(outline, path)
     refuse_over(SECTIONS, len(outline.sections), path, "sections")
@@ -45,7 +53,9 @@ def manuscript_of(
         joined = paragraphs(parts, width, phrases)
         return tuple(joined) if document.rules_are_marked else each_paragraph(joined, with_typed_markup)
 
-    introduction = linker.linked(blocks(outline.introduction), None)
+    introduction = without_made_up_links(
+        linker.linked(blocks(outline.introduction), None), linker.names, phrases
+    )
     bodies = [linker.linked(blocks(draft.parts), draft.name) for draft in outline.sections]
     leads_on = {
         draft.name: any(paragraph.links for paragraph in paragraphs_in(body))
@@ -98,6 +108,16 @@ def _make_only_section(outline: Outline, path: Path) -> None:
     """A game that is all rules needs no heading: its last block of rules is its one section."""
     blocks = outline.introduction
     rules = [at for at, block in enumerate(blocks) if isinstance(block, Rules)]
+    if (
+        not rules
+        and not outline.title
+        and not any(getattr(paragraph_of(block), "text", "") or isinstance(block, Table) for block in blocks)
+    ):
+        if any(isinstance(block, Picture) for block in blocks):
+            raise BookError(
+                f"{path} has only pictures, so save it as a PDF to have them read as scanned pages."
+            )
+        raise BookError(f"{path} has no text in it.")
     if not rules:
         raise BookError(
             f"No sections were found in {path}: each should begin with its number on a line of its own, "

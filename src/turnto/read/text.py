@@ -6,19 +6,20 @@ from turnto.manuscript.text import Paragraph, Place
 from turnto.read.document import Document, Line
 from turnto.read.front_matter import split_front_matter
 from turnto.read.source import Source
+from turnto.read.typed import typed_text, with_pipe_tables
 
 _MARKDOWN_HEADING = re.compile(r"^#{1,6}[ \t]+\w", re.MULTILINE)
 _NUMBER_HEADING = re.compile(r"^[ \t]*+\d++[.:]?[ \t]*+$", re.MULTILINE)
 
 
 def read_text(source: Source) -> Document:
-    text = source.text()
+    text = typed_text(source)
     if len(_MARKDOWN_HEADING.findall(text)) > max(1, len(_NUMBER_HEADING.findall(text))):
         from turnto.read.markdown import parse_markdown
 
         return parse_markdown(text, source)
     front_matter, text = split_front_matter(text, source.path)
-    return Document(tuple(_lines(text)), front_matter)
+    return Document(tuple(with_pipe_tables(_lines(text))), front_matter)
 
 
 def _lines(text: str) -> list[Line]:

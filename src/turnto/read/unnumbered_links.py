@@ -7,8 +7,12 @@ from turnto.manuscript.text import Link, LinkKind
 from turnto.read.names import slug
 from turnto.read.wording import CLAUSE_END, Wording
 
-_BLANK = re.compile(r"(?<![?X_x])(?:\?{2,}+|X{2,}+|x{3,}+|_{2,}+|TODO|TBD)(?!\w)")
-_BLANK_SIGNS = ("??", "XX", "xxx", "__", "TODO", "TBD")
+_BLANK = re.compile(
+    r"(?<![?X_x#])(?:\?{2,}+|X{2,}+|x{3,}+|_{2,}+|#{2,}+|TODO|TBD|\[ ?\]|(?<= )[?X](?=[.;)]|$))(?!\w)"
+    # What Word and LibreOffice print where a cross-reference has lost its target.
+    r"|(?:Error|Erreur|Errore|Fehler|¡Error) ?[!:.] [^.]{10,60}|(?<= )(?=\.(?: (?!\.)|$))"
+)
+_BLANK_SIGNS = ("?", "X", "xxx", "__", "##", "TODO", "TBD", "[]", "[ ]", "Err", "Fehler", " .")
 _WORD = re.compile(r"[^\W_]++(?:['’-][^\W_]++)*+")
 _KINDS: tuple[LinkKind, ...] = ("return", "computed")
 _LONGEST_NAME = 8  # Words.
@@ -18,8 +22,26 @@ def blank_links(wording: Wording, labels: Container[str]) -> Iterator[Link]:
     """Such as "turn to ???". An XX among the `labels` is a Roman numeral."""
     if any(sign in wording.text for sign in _BLANK_SIGNS):
         for blank in _BLANK.finditer(wording.text):
-            if wording.before(blank.start()).ends_with("link") and blank[0] not in labels:
+            phrase = wording.before(blank.start()).ends_with("link")
+            is_story = (
+                phrase
+                and len(blank[0]) < 2
+                and wording.before(blank.start() - phrase.end()).ends_with("reader")
+            )
+            if phrase and not is_story and blank[0] not in labels:
                 yield Link(*blank.span(), "")
+    if wording.text[-1:].isalpha() and _breaks_off(wording):
+        # Not certain, since the number may only have come adrift.
+        yield Link(len(wording.text), len(wording.text), "", repaired=True)
+
+
+def _breaks_off(wording: Wording) -> bool:
+    """As in "If you win, turn to", and no more."""
+    end = len(wording.text)
+    lead = wording.before(end)
+    phrase = lead.ends_with("link")
+    is_order = phrase and lead.reversed.startswith(",", phrase.end())
+    return bool(is_order and wording.follows("condition", wording.sentence_at(end)[0]))
 
 
 def worked_out_links(wording: Wording) -> Iterator[Link]:

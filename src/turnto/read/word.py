@@ -1,5 +1,6 @@
 """Read a Word document as it would print with every tracked change accepted."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from urllib.parse import unquote
@@ -7,7 +8,7 @@ from urllib.parse import unquote
 from turnto.errors import BookError
 from turnto.manuscript.text import Paragraph, Place
 from turnto.read import limits
-from turnto.read.builder import Kind, ParagraphBuilder, Styles, Target, styled
+from turnto.read.builder import Kind, ParagraphBuilder, Styles, Target, raised, styled
 from turnto.read.document import Anchor, Document
 from turnto.read.fields import field_name, field_target, lists_contents
 from turnto.read.packed import Element, local_name, path_from
@@ -74,9 +75,25 @@ class WordReader:
         body = self.package.root.find(W + "body")
         if body is None:
             raise BookError(f"{self.package.archive.path} is not a Word document.")
+        self._refuse_too_many_sections(body)
         pieces: list[Piece] = []
         self._blocks(body, pieces)
         return Document(settle_tables(pieces), self._front_matter)
+
+    def _refuse_too_many_sections(self, body: Element) -> None:
+        """Before the slow work: automatic numbers are not in the text, where they would have been counted."""
+        styles = Counter(each.get(VAL) for each in body.iter(W + "pStyle"))
+        lists = Counter(
+            value_of(each, "numId")
+            for each in body.iter(W + "numPr")
+            if value_of(each, "ilvl") in (None, "0")
+        )
+        looks = [
+            *(self._styles[style] for style, count in styles.items() if count > limits.SECTIONS),
+            *(Look(list_id=list_id) for list_id, count in lists.items() if count > limits.SECTIONS),
+        ]
+        if any(look.level or self._numbering.counts(look) for look in looks):
+            raise limits.refusal(limits.SECTIONS, self.package.archive.path, "sections")
 
     def _blocks(self, parent: Element, pieces: list[Piece]) -> None:
         self._children(parent, pieces)
@@ -189,10 +206,12 @@ class WordReader:
 
     def _run(self, run: Element, look: Look, target: Target | None, place: Place) -> None:
         styles, hidden = styled(look.bold and not look.level, look.italic and not look.level), look.hidden
+        is_raised = False
         for child in run:
             tag = child.tag
             if tag == W + "rPr":
                 styles, hidden = self._run_styles(child, styles, hidden)
+                is_raised = value_of(child, "vertAlign") == "superscript"
             elif tag == W + "fldChar":
                 self._field_mark(child.get(W + "fldCharType"), place)
             elif tag == W + "instrText":
@@ -204,7 +223,8 @@ class WordReader:
             elif tag == _TEXT:
                 inner = self._fields[-1] if self._fields else None
                 linked = next((each.target for each in reversed(self._fields) if each.target), target)
-                self._builder.add(child.text or "", place, styles, linked)
+                text = child.text or ""
+                self._builder.add(raised(text) if is_raised else text, place, styles, linked)
                 self.written[-1].texts.append((child, inner))
                 for each in self._fields if child.text else ():
                     each.is_blank = False
@@ -228,7 +248,8 @@ class WordReader:
             look = self._styles[properties[0].get(VAL)]
             bold, italic, hidden = bold != look.bold, italic != look.italic, hidden or look.hidden
         own = switches(properties)
-        return styled(own.get("bold", bold), own.get("italic", italic)), own.get("hidden", hidden)
+        hidden = own.get("hidden", hidden) or own.get("struck", False) or own.get("struck twice", False)
+        return styled(own.get("bold", bold), own.get("italic", italic)), hidden
 
     def _field_mark(self, mark: str | None, place: Place) -> None:
         if mark == "begin":

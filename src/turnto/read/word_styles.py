@@ -19,7 +19,13 @@ _FORMS = {
     "upperRoman": "I",
     "none": "",
 }
-_SWITCHES = {W + "b": "bold", W + "i": "italic", W + "vanish": "hidden"}
+_SWITCHES = {
+    W + "b": "bold",
+    W + "i": "italic",
+    W + "vanish": "hidden",
+    W + "strike": "struck",
+    W + "dstrike": "struck twice",
+}
 
 
 def value_of(parent: Element | None, name: str) -> str | None:
@@ -28,7 +34,7 @@ def value_of(parent: Element | None, name: str) -> str | None:
 
 
 def switches(properties: Element | None) -> dict[str, bool]:
-    """Those of bold, italic and hidden that a run's properties set or clear."""
+    """Those of bold, italic, hidden and struck that a run's properties set or clear."""
     if properties is None:
         return {}
     return {
@@ -140,6 +146,11 @@ class WordNumbering:
                 for override in element.iterchildren(W + "lvlOverride")
                 if (start := value_of(override, "startOverride"))
             }
+
+    def counts(self, look: Look) -> bool:
+        """Whether it is at the top level of a list that has numbers, and not bullets."""
+        top = self._levels.get(look.list_id or "", {}).get(0)
+        return bool(top and top.pattern and not look.list_level)
 
     def next(self, look: Look, style_id: str | None) -> Numbered | None:
         list_id = look.list_id or ""

@@ -11,7 +11,7 @@ REACH = 80  # How far before a number its phrase can begin.
 CLAUSE_END = re.compile(r"[ *_]*+(?:[.,;:!?)\]\n…–—\0]|$)")
 _SENTENCE_REACH = 400
 _SENTENCE_END = re.compile(r"(?<![.!?…])[.!?…]++[\"'”’»)]*+\s++(?![a-z0-9(])|\n")
-_FILLER = re.compile(r"[\s*_\[(\"“«:]{0,6}+")
+_FILLER = re.compile(r"[\s*_~\[({<\"“‘«:]{0,6}+")
 _SIGN = re.compile(r"[#§]\s*+")
 _CHUNK = 256
 
@@ -70,7 +70,7 @@ class Lead:
         self.phrases = phrases
         self.reversed = words[::-1]
         filler = _FILLER.match(self.reversed)
-        self.nearest = filler.end() if filler else 0
+        self.nearest = 2 if self.reversed.startswith("' ") else filler.end() if filler else 0
         sign = _SIGN.match(self.reversed, self.nearest)
         word = phrases.backwards("section").match(self.reversed, sign.end() if sign else self.nearest) or sign
         self.names_section = word is not None  # "section 12", "#12"
