@@ -22,10 +22,18 @@ class Gap:
     height: float
 
 
+def _indexed(pdf: bytes) -> pypdfium2.PdfDocument:
+    """To find a page that it has not yet met, PDFium walks all the pages again."""
+    document = pypdfium2.PdfDocument(pdf)
+    for at in range(len(document)):
+        document.get_page_size(at)
+    return document
+
+
 def first_pages(pdf: bytes, edition: Edition) -> dict[str, int]:
     """Pages count from 1, as a viewer counts them, so the even ones are on the left."""
     pages = {}
-    with pypdfium2.PdfDocument(pdf) as document:
+    with _indexed(pdf) as document:
         for passage in edition.passages:
             place = raw.FPDF_GetNamedDestByName(document, f"s{passage.number}".encode())
             pages[passage.number] = raw.FPDFDest_GetDestPageIndex(document, place) + 1
@@ -40,7 +48,7 @@ def count_pages(pdf: bytes) -> int:
 def links_in_sight(pdf: bytes) -> tuple[int, int]:
     """How many links lead to their own spread, and how many there are."""
     near = total = 0
-    with pypdfium2.PdfDocument(pdf) as document:
+    with _indexed(pdf) as document:
         for number, page in enumerate(document, start=1):
             position, link = ctypes.c_int(0), raw.FPDF_LINK()
             while raw.FPDFLink_Enumerate(page, position, link):
