@@ -126,6 +126,9 @@ class _Reader:
             ],
             told,
         )
+        if not declared.skills and len(book.skills) > len(opening.skills):
+            # The book tests skills that are not in the list, so the list was not read whole.
+            opening.count, opening.characters, book.has_build = None, [], False
         for part in self.parts:
             self._read_section(part)
         doubt_opening(book, opening, self.introduction.drafts)

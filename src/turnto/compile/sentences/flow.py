@@ -144,7 +144,12 @@ class Flow:
         else:
             self.steps.gates.fork("Fight")
             conditions = self.steps.premises.conditions(premise)
-            if wish := premise.wish:
+            # Those who would rather not fight are offered the escape that follows it.
+            has_escape = any(
+                other.links and self.words(r"\b@flee").search(other.text)
+                for other in self.scene.drafts[self.scene.at :]
+            )
+            if (wish := premise.wish) and not has_escape:
                 self.steps.offer(premise, wish, conditions, [])
                 conditions = self.steps.premises.conditions(premise)
             self.steps.gates.shut()

@@ -300,7 +300,7 @@ def _stripped(clause: Clause) -> None:
         r"\b(?:(?P<told>(?:strips?|robs?|relieves?) you of|are (?:stripped|robbed) of"
         r"|(?:takes?|confiscates?|steals?)(?= all))|lose|@erase) "
         rf"(?=all |your )(?P<what>{kind}(?:(?:,? and |, ){kind})*)(?:{_SHEET})?(?=[.;:)!]|$"
-        r"|,? (?:and|but|then|before)\b|, \w+ing)"
+        r"|,? (?:and|but|then|before)\b|, (?!your|all|an? |the )\w)"
     )
     if (
         not found

@@ -42,6 +42,8 @@ class Steps:
 
     def conditions(self, premise: Premise) -> list[str]:
         found = self.premises.conditions(premise)
+        if any(test.startswith("fought ==") and test != WON for test in found):
+            return [test for test in found if test != WON]  # "You may escape, if you are still alive."
         return found if any("fought" in test for test in found) else self.after_fight() + found
 
     def with_riders(self, premise: Premise, riders: list[Test], acts: list[Act]) -> Premise:
