@@ -85,8 +85,8 @@ def _sources(g: Graph) -> Indices:
     return np.repeat(np.arange(len(g.gain)), np.diff(g.first_edge))
 
 
-def _links(sources: Indices, targets: Indices, count: int) -> "sparse.csr_array[np.bool_]":
-    return sparse.csr_array((np.ones(len(sources), bool), (sources, targets)), shape=(count, count))
+def _links(sources: Indices, targets: Indices, count: int) -> "sparse.csr_array[np.float64]":
+    return sparse.csr_array((np.ones(len(sources)), (sources, targets)), shape=(count, count))
 
 
 def _end_components(g: Graph, plain: bool, limits: Limits) -> Indices:

@@ -19,7 +19,6 @@ from turnto.program.program import Branch, Chance, Choice, Count, Ending, Fill, 
 from turnto.program.totals import ways_to_roll
 
 _MOST_ON_STACK = 256  # Words of state. More than this lie in the scratch space.
-_ROUNDINGS = 4  # For each way out of a roll or a chance.
 # A fork's frame ends with these, counted back from the top of the stack.
 _RESUME, _TURN, _WEIGHT, _EXTRA = -1, -2, -3, -4
 
@@ -69,7 +68,7 @@ class _Writer:
     def _begin(self) -> None:
         code, pruned, layout = self.code, self.model.pruned, self.model.layout
         code.label("entry")
-        for name in ("weight", "earned", "cursor", "top", "laps", "work", "roundings", "tag"):
+        for name in ("weight", "earned", "cursor", "top", "laps", "work", "ways", "tag"):
             code.do(f"%{name} = alloca i64")
             code.put(0, f"%{name}")
         self._array("%state", self.words)
@@ -134,7 +133,7 @@ class _Writer:
         part = code.op("mul", amount, code.load("%scratch", kinds.COUNTING))
         real = code.let(f"sitofp i64 {part} to double")
         code.add_real(code.let(f"fmul double {real}, {self._weight()}"), "%earned")
-        code.add_to(2, "%roundings")
+        code.add_to(2, "%ways")
 
     def _stop(self, stop: int) -> None:
         code, layout = self.code, self.model.layout
@@ -160,7 +159,7 @@ class _Writer:
         yes, no = (self._share(whole, part, out_of) for part in (times, code.op("sub", out_of, times)))
         resume = self._push(index, no)
         code.put(yes, "%weight", kind="double")
-        code.add_to(2 * _ROUNDINGS, "%roundings")
+        code.add_to(2, "%ways")
         code.jump(f"b{chance.yes}")
         code.label(resume)
         top = self._restore(index)
@@ -192,7 +191,7 @@ class _Writer:
         if roll.count > 1:
             weight = code.let(f"fmul double {weight}, {code.load(chances, turn, 'double')}")
         code.put(weight, "%weight", kind="double")
-        code.add_to(_ROUNDINGS, "%roundings")
+        code.add_to(1, "%ways")
         code.write(roll.into, code.op("add", turn, (abs(roll.keep) or roll.count) * roll.lowest))
         more = code.let(f"icmp slt i64 {code.add_to(1, top, _TURN)}, {code.load(top, _EXTRA)}")
         code.leave_if(more, f"b{roll.then}")
@@ -310,7 +309,10 @@ class _Writer:
         code.switch(code.load(code.load("%top", kind="ptr"), _RESUME), enumerate(self.resumes), "done")
         code.label("done")
         self._close_earnings()
-        code.put(code.load("%roundings"), "%scratch", kinds.ROUNDED)
+        # A weight is rounded a few times at each fork above it, and a sum once for each way that adds to it.
+        ways = code.load("%ways")
+        by_depth = code.op("add", ways, 4 * self.model.stops.depth + 2)
+        code.put(code.call("llvm.smin.i64", code.op("mul", ways, 4), by_depth), "%scratch", kinds.ROUNDED)
         code.put(code.load("%work"), "%scratch", kinds.WORK)
         ends = (code.let(f"ptrtoint ptr {end} to i64") for end in (code.load("%cursor", kind="ptr"), "%out"))
         code.do(f"ret i64 {code.op('udiv', code.op('sub', *ends), 8 * self.stride)}")

@@ -314,7 +314,7 @@ class _Writer:
             case Ask(sentence, yes, no):
                 self._settle_on(Site("unread", section, sentence))
                 self._note_draw()
-                face = code.let("call i64 @face(ptr %luck, i64 2)") if yes != no else 0
+                face = code.let("call i64 @face(ptr %luck, i64 2)") if yes != no else "0"
                 code.branch(code.let(f"icmp eq i64 {face}, 0"), f"b{yes}", f"b{no}")
             case Unread(sentence, _, then):
                 self._settle_on(Site("unread", section, sentence))

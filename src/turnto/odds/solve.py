@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations
@@ -24,7 +25,8 @@ _FOR_SEARCH = 0.8  # Of the time. If the search fails, the rest goes on bounds.
 _AFTER_INTERRUPT = 1.0
 _LEAST_NARROWING = 3.0
 _MANY_STATES = 200_000
-_GLANCE_AT, _GLANCE_SECONDS = 1_000_000, 0.02
+_FIRST_GLANCE = 1_000_000  # States.
+_FOR_GLANCE, _LONGEST_GLANCE = 0.05, 2.0  # A share of the time so far, and seconds.
 
 
 def solve_program(
@@ -113,14 +115,19 @@ class _Solver:
 
     def _sure_win(self, search: Search) -> Odds | None:
         """A book with many flags has more states than will fit, but one safe route through it settles the matter."""
-        start = next(self._starts(), None)
-        if not start or search.solve(start.key, self.budget.part(_FOR_SEARCH), _GLANCE_AT) or search.stopped:
-            return None
-        glance = Search(self.engine, self.budget)
-        glance.narrow(start.key, now() + _GLANCE_SECONDS)
-        if glance.bounds(start.key).lower < 1:
-            return None
-        return Odds(1.0, 1.0, 1.0, search.states, Fraction(1) if self.exact else None, self._name(start))
+        start, until = next(self._starts(), None), self.budget.part(_FOR_SEARCH)
+        small = copy(self.budget)
+        small.room //= 25
+        pause_at = _FIRST_GLANCE
+        while start and not search.solve(start.key, until, pause_at) and not search.stopped:
+            glance = Search(self.engine, small)
+            glance.narrow(start.key, now() + min((now() - self.budget.began) * _FOR_GLANCE, _LONGEST_GLANCE))
+            if glance.bounds(start.key).lower == 1:
+                return Odds(
+                    1.0, 1.0, 1.0, search.states, Fraction(1) if self.exact else None, self._name(start)
+                )
+            pause_at *= 5
+        return None
 
     def mean(self) -> Odds:
         """Under the strategy that is best for winning."""

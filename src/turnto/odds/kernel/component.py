@@ -14,7 +14,7 @@ from turnto.odds.kernel.graph import (
     new_factors,
     substitute,
 )
-from turnto.odds.kernel.machine import Record, inner, kernel, reals_at, search_at, words_at
+from turnto.odds.kernel.machine import Record, as_word, inner, kernel, reals_at, search_at, words_at
 from turnto.odds.kernel.table import END, NO_PICK, NOTE, ROUNDING, ROUNDINGS, SLOT, START, finish, member_at
 from turnto.odds.kernel.tree import after, entry_at, judge, kind_of, number_of, stride, weigh, worth
 
@@ -156,7 +156,7 @@ def _iterate(g: Graph, policy: Indices, values: Reals) -> int:
         changes = improve(g, policy, g.gain, values)
         if turn and not changes:
             break
-        row, rerouted = eliminate(g, policy, g.gain, factors, np.int64(0), np.int64(_EFFORT))
+        row, rerouted = eliminate(g, policy, g.gain, factors, as_word(0), as_word(_EFFORT))
         if row < count:
             return -1
         substitute(factors, values)

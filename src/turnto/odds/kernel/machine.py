@@ -25,7 +25,7 @@ from turnto.odds import entries
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record = Any  # One `SEARCH`.
-Words = Any  # A pointer to 64-bit integers.
+as_word = cast(Callable[[object], int], np.int64)  # So that a kernel is compiled for one kind of number.
 
 _WHOLE = (
     # The table: `slots` rows of `row` words. A row is a key of `words` words, a value and, with `picks`, an option.

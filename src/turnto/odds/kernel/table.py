@@ -6,7 +6,7 @@ never negative; or -1 less its place among the unfinished states; or, once the t
 
 import numpy as np
 
-from turnto.odds.kernel.machine import Record, inlined, inner, kernel, reals_at, scaled, words_at
+from turnto.odds.kernel.machine import Record, as_word, inlined, inner, kernel, reals_at, scaled, words_at
 
 ROUNDING = 2.0**-53
 LEAST = 1e-250  # No value above 0 is kept as less, so none is lost to underflow.
@@ -150,14 +150,14 @@ def spread(s: Record, old_slots: int) -> None:
             # It would land among rows that have yet to move, and be cut off when they do.
             if count == len(waiting):
                 larger = np.empty((2 * count, s.row), np.int64)
-                copy(np.int64(waiting.ctypes.data), np.int64(larger.ctypes.data), waiting.size)
+                copy(as_word(waiting.ctypes.data), as_word(larger.ctypes.data), waiting.size)
                 waiting = larger
             for word in range(s.row):
                 waiting[count, word] = words_at(row)[word]
             count += 1
         words_at(row)[0] = 0
     for place in range(count):
-        row = np.int64(waiting.ctypes.data) + 8 * s.row * place
+        row = as_word(waiting.ctypes.data) + 8 * s.row * place
         new = home(s, row)
         while words_at(row_at(s, new))[0] != 0:
             new = new + 1 if new + 1 < s.slots else 0
