@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import zip_longest
 
 from turnto.manuscript.text import Paragraph
 from turnto.read.document import Anchor, Heading, Part
@@ -17,7 +17,7 @@ _CLOSED = tuple('.!?…"”»')
 
 
 def with_prose_out_of_headings(parts: Sequence[Part], phrases: Phrases) -> Iterator[Part]:
-    for part, following in pairwise((*parts, None)):
+    for part, following in zip_longest(parts, parts[1:]):
         if not isinstance(part, Heading):
             yield part
             continue
