@@ -56,7 +56,7 @@ def write(tmp_path):
 def run():
     """`run("check", path)` runs a command and gives click's result. A traceback fails the test."""
     return lambda *words, typed=None: CliRunner().invoke(
-        turnto, [str(word) for word in words], input=typed, catch_exceptions=False
+        turnto, [str(word) for word in words], input=typed, env={"COLUMNS": None}, catch_exceptions=False
     )
 
 

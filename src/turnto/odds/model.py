@@ -88,6 +88,6 @@ def _refuse_hidden(model: Model) -> None:
     hidden = sorted({variable.label or variable.name for variable in variables if variable.hidden})
     if hidden and model.choices:
         raise BookError(
-            f"Best play cannot be worked out, because the result turns on what the reader cannot see:"
+            f"Best play cannot be worked out, because it turns on hidden state that the reader cannot see:"
             f" {listed(hidden, most=4)}. Use turnto simulate, which plays without looking."
         )

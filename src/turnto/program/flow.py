@@ -95,10 +95,6 @@ def rewritten(statement: Statement, change: Callable[[Expr], Expr]) -> Statement
 
 def postorder(blocks: Sequence[Block], roots: Iterable[int]) -> list[int]:
     """The blocks that the roots lead to, each after those that it leads to, loops aside."""
-    return _finishing_order(lambda index: successors(blocks[index].end), roots)
-
-
-def _finishing_order(following_of: Callable[[int], Iterable[int]], roots: Iterable[int]) -> list[int]:
     order: list[int] = []
     seen: set[int] = set()
     stack: list[tuple[int | None, Iterator[int]]] = [(None, iter(roots))]
@@ -107,7 +103,7 @@ def _finishing_order(following_of: Callable[[int], Iterable[int]], roots: Iterab
         for successor in following:
             if successor not in seen:
                 seen.add(successor)
-                stack.append((successor, iter(following_of(successor))))
+                stack.append((successor, iter(successors(blocks[successor].end))))
                 break
         else:
             stack.pop()
@@ -130,22 +126,3 @@ def _shown_in(content: Content) -> Iterator[Expr]:
             yield from (square.value for row in squares for square in row)
             for marker in markers:
                 yield from (marker.symbol.value, marker.x, marker.y, marker.visible)
-
-
-def loops_first(count: int, following: Callable[[int], Iterable[int]]) -> list[int]:
-    """The numbers below `count` from sources to sinks, with each loop whole before anything that it leads to."""
-    leading: list[list[int]] = [[] for _ in range(count)]
-    edges = [tuple(following(index)) for index in range(count)]
-    for index, targets in enumerate(edges):
-        for target in targets:
-            leading[target].append(index)
-    # Kosaraju's method: going back from the last to finish gathers one component at a time.
-    order = _finishing_order(edges.__getitem__, range(count))[::-1]
-    component: dict[int, int] = {}
-    for rank, root in enumerate(order):
-        waiting = [root]
-        while waiting:
-            if (index := waiting.pop()) not in component:
-                component[index] = rank
-                waiting.extend(leading[index])
-    return sorted(order, key=component.__getitem__)

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
+from turnto.links.reach import by_finish, loops_in
 from turnto.program.expression import LARGEST, Binary, Const, Var, clamp, parts_of
-from turnto.program.flow import expressions, loops_first, successors
+from turnto.program.flow import expressions, successors
 from turnto.program.intervals import Interval, Intervals, Known, hull, joined
 from turnto.program.program import (
     Branch,
@@ -57,9 +58,7 @@ class Flow:
             if isinstance(block.end, Choice)
             for option in block.end.options
         )
-        self._rank = {
-            index: rank for rank, index in enumerate(loops_first(self._anywhere + 1, self._following))
-        }
+        self._rank = _ranks({index: self._following(index) for index in range(self._anywhere + 1)})
         self._stops: Mapping[str, list[int]] | None = None
         self._results: dict[Site, tuple[str, Interval]] = {}
         self._caps: dict[Site, tuple[str, Interval]] = {}
@@ -204,6 +203,12 @@ class Flow:
                             stops[compared].add(value)
             self._stops = {compared: sorted(values) for compared, values in stops.items()}
         return self._stops.get(name, [])
+
+
+def _ranks(onward: Mapping[int, tuple[int, ...]]) -> dict[int, tuple[int, int]]:
+    """Each loop is settled before what it leads to, so that a store outside every loop is never widened."""
+    finish = {index: position for position, index in enumerate(by_finish(onward))}
+    return {index: (rank, -finish[index]) for rank, loop in enumerate(loops_in(onward)) for index in loop}
 
 
 def with_ranges(program: Program, names: Collection[str], flow: Flow) -> tuple[Program, list[Variable]]:
