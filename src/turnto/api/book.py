@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from turnto.compile.book import compile_book
-from turnto.compile.compiled import Compiled
+from turnto.compile.compiled import Compiled, Setting
 from turnto.compile.sentences.book import read_sentences
 from turnto.compile.sentences.reading import Readings
 from turnto.errors import BookError
@@ -17,8 +17,6 @@ from turnto.manuscript.manuscript import Manuscript
 from turnto.program.goal import Goal
 from turnto.program.program import Program
 from turnto.read.manuscript import read_manuscript
-
-Setting = int | bool | str
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Weigh each fight of a book, and the starting scores that its readers roll."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from time import monotonic
 
 from turnto.api.book import Book
@@ -8,7 +8,7 @@ from turnto.api.sweep import odds_of
 from turnto.compile.sentences.reading import Fight
 from turnto.compile.written_fights import written_fights
 from turnto.errors import BookError
-from turnto.odds.result import Odds
+from turnto.odds.result import Odds, Progress
 from turnto.odds.rows import FightOdds, Row
 from turnto.play.characters import every_build, ready_made
 from turnto.play.dice import Dice, seeded
@@ -16,7 +16,6 @@ from turnto.play.game import Game
 from turnto.program.goal import Goal
 from turnto.program.program import Pick, Program
 
-Progress = Callable[[float | None, str], None]
 _MOST_SCORES = 40  # Of one stat.
 
 

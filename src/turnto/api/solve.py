@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from os import PathLike
 
-from turnto.api.book import Book, Setting, opened
+from turnto.api.book import Book, opened
+from turnto.compile.compiled import Setting
 from turnto.errors import BookError
 from turnto.findings.phrasing import listed
 from turnto.odds.aim import at_random

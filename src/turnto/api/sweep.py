@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import product
 
-from turnto.api.book import Book, Setting
+from turnto.api.book import Book
 from turnto.api.solve import played_by
+from turnto.compile.compiled import Setting
 from turnto.errors import BookError
 from turnto.odds.result import Odds
 from turnto.odds.rows import Row

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from turnto.compile.belongings import ROLES
 from turnto.compile.census import names_of
-from turnto.compile.compiled import Compiled
+from turnto.compile.compiled import Compiled, Setting
 from turnto.compile.compiler import Compiler
-from turnto.compile.context import Frame, Names, Setting
+from turnto.compile.context import Frame, Names
 from turnto.compile.finishing import finished
 from turnto.compile.mistakes import RuleError, TooBig, did_you_mean
 from turnto.compile.offers import Offer, present

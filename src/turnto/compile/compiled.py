@@ -10,6 +10,8 @@ from turnto.links.graph import RuleWays
 from turnto.manuscript.text import Place
 from turnto.program.program import Program
 
+Setting = int | bool | str
+
 
 @dataclass(frozen=True, slots=True)
 class Use:
@@ -30,7 +32,5 @@ class Compiled:
     rule_ways: Mapping[str, RuleWays]
     uses: tuple[Use, ...]
     from_prose: frozenset[str | None]  # Sections with a rule read from a sentence; None is the introduction.
-    settings: Mapping[
-        str, int | bool | str | None
-    ]  # What `--set` can name, and its value unless it is rolled.
+    settings: Mapping[str, Setting | None]  # What `--set` can name, and its value unless it is rolled.
     players: tuple[str, ...]

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from turnto.compile.context import Context, Names, Setting
+from turnto.compile.compiled import Setting
+from turnto.compile.context import Context, Names
 from turnto.compile.emitter import Label
 from turnto.compile.expressions import comprehension, test_of, value_of
 from turnto.compile.mistakes import AlreadyReported, RuleError, TooBig

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from turnto.compile.compiled import Use
+from turnto.compile.compiled import Setting, Use
 from turnto.compile.emitter import Emitter, Gap, Label
 from turnto.compile.mistakes import AlreadyReported, RuleError, TooBig
 from turnto.compile.scopes import Scope
@@ -24,7 +24,6 @@ from turnto.program.program import Build, Require
 MOST_STEPS = 400_000  # For one section.
 MOST_VALUES = 100_000
 
-Setting = int | bool | str
 T = TypeVar("T")
 U = TypeVar("U")
 

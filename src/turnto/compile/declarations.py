@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from turnto.compile.belongings import belonging, give, in_setup, members, named_by
 from turnto.compile.calls import Builtin, argument_values, arguments
-from turnto.compile.context import Context, ReadyCharacter, Setting, Stat
+from turnto.compile.compiled import Setting
+from turnto.compile.context import Context, ReadyCharacter, Stat
 from turnto.compile.mistakes import RuleError, did_you_mean
 from turnto.compile.names import declare_state
 from turnto.compile.operands import amount, known_number, known_text, loaded, maybe_text, scalar

@@ -9,12 +9,11 @@ from textwrap import dedent
 
 from turnto.compile.mistakes import RuleError
 from turnto.manuscript.text import Place
+from turnto.read.rules import AS_TYPED
 
 MOST_NESTING = 60
 TOO_DEEP = f"This rule is nested more than {MOST_NESTING} deep. Break it into smaller ones."
 
-# What a word processor makes of what was typed. One character each, so that columns stay true.
-_AS_TYPED = str.maketrans("“”„‘’–−\u00a0", '"""\'\'-- ')
 _STRING = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*)""")
 
 _NOT_IN_THE_LANGUAGE: dict[type[ast.AST], str] = {
@@ -100,7 +99,7 @@ def _statements(text: str) -> tuple[ast.stmt, ...]:
                 tree = ast.parse(_straightened(text))
             except SyntaxError:
                 # An apostrophe outside any straight quotes may have been taken for the start of a text.
-                tree = ast.parse(text.translate(_AS_TYPED))
+                tree = ast.parse(text.translate(AS_TYPED))
     _vet(tree, tree, 0)
     return tuple(tree.body)
 
@@ -109,7 +108,7 @@ def _straightened(text: str) -> str:
     """Curly quotes inside straight ones are the author's own, and stay."""
     pieces = _STRING.split(text)
     return "".join(
-        piece if position % 2 else piece.translate(_AS_TYPED) for position, piece in enumerate(pieces)
+        piece if position % 2 else piece.translate(AS_TYPED) for position, piece in enumerate(pieces)
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-Setting = int | bool | str
+from turnto.compile.compiled import Setting
 
 
 @dataclass(frozen=True, slots=True)

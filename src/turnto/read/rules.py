@@ -12,7 +12,8 @@ from turnto.read.splice import Edit, Rewrite
 _SPAN = re.compile(r"``(?P<code>(?:[^`]|`(?!`))++)``|`(?P<rule>[^`]++)`")
 _TYPED_LINK = re.compile(r"\[([^\[\]]*+)\]\(#([^()\s]*+)\)")
 _END_OF_SPEECH = re.compile(r"[^\s(\[=]['’](?!\w)")
-_STRAIGHT = str.maketrans("“”„‘’–−\xa0", '"""\'\'-- ')
+# What a word processor makes of what was typed. One character each, so that columns stay true.
+AS_TYPED = str.maketrans("“”„‘’–−\xa0", '"""\'\'-- ')
 
 
 def is_rule(text: str, start: int, end: int) -> bool:
@@ -62,7 +63,7 @@ def _fenced(opening: Paragraph, remaining: Iterator[Part], file: object) -> Rule
 
 def _straightened(rule: str) -> str:
     """Undo a word processor's curling, unless straight quotes show that the curly ones are meant."""
-    return rule if '"' in rule or rule.startswith("print:") else rule.translate(_STRAIGHT)
+    return rule if '"' in rule or rule.startswith("print:") else rule.translate(AS_TYPED)
 
 
 def with_typed_markup(paragraph: Paragraph) -> Paragraph:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import groupby
 
-from turnto.odds.rows import FightOdds, Row, Setting, nearest
+from turnto.compile.compiled import Setting
+from turnto.odds.rows import FightOdds, Row, nearest
 from turnto.report.columns import columns
 from turnto.report.odds import percent
 from turnto.report.terminal import harmless
