@@ -14,7 +14,8 @@ _NARROWING_SECONDS = 1.0
 
 
 class Adviser:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, seconds: float = _SEARCH_SECONDS) -> None:
+        self.seconds = seconds
         self.program = program
         aimed = aim(program, Goal())
         self.model = model_of(aimed, strategy=True, anywhere=True)
@@ -37,7 +38,7 @@ class Adviser:
         return {options[number][1]: (low.lower, highs[number].upper) for number, low in lows.items()}
 
     def _options(self, search: Search, key: Key) -> dict[int, Bounds]:
-        if not search.solve(key, now() + _SEARCH_SECONDS):
+        if not search.solve(key, now() + self.seconds):
             search.narrow(key, now() + _NARROWING_SECONDS)
         found = branching(search, key, fewest_options=1).choices
         return found[0][1] if found else {}
