@@ -219,3 +219,41 @@ def test_a_books_words_stay_text_in_its_rules(write):
     )
     assert not failures(book)
     assert play(book, build="CHARMS,TRACKING").choices[0].startswith("Say '(gold)'")
+
+
+@pytest.mark.parametrize(
+    ("opening", "rolls", "starts"),
+    [
+        (
+            "Your SKILL is 9, your STAMINA is 20 and your LUCK is 8.",
+            [],
+            {"skill": 9, "stamina": 20, "luck": 8},
+        ),
+        ("SKILL: 5\n\nSTAMINA: 1d6+10\n\nLUCK: 4", [2], {"skill": 5, "stamina": 12, "luck": 4}),
+        ("SKILL: 5\n\nLUCK: 4\n\nTo find your STAMINA, add 3 to the roll of one die.", [2], {"stamina": 5}),
+        ("You are armed with a sword and have 3 Provisions and 5 Gold Pieces.", [], {"gold": 5, "meals": 3}),
+        ("Your equipment consists of a sword and a purse of 4 gold.", [], {"gold": 4}),
+    ],
+)
+def test_stated_starts_replace_the_usual_ones(write, opening, rolls, starts):
+    sections = "## 1\nGo on. Turn to 2.\n\n## 2\nTest your Luck. Lose 1 STAMINA. You have won.\n"
+    sheet = play(write(f"{opening}\n\n{sections}"), rolls=rolls).sheet
+    assert {name: sheet[name] for name in starts} == starts
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "There are three skills: CHARMS, SPELLS and TRACKING. Pick two.",
+        "You may have two of the following skills:\n\n- CHARMS\n- SPELLS\n- TRACKING",
+    ],
+)
+def test_the_number_of_skills_may_be_given_in_other_words(write, opening):
+    setup = read(write(around("Turn to 2.", f"{opening}\n\n"))).readings.setup
+    assert "skills = build(2, of=[CHARMS, SPELLS, TRACKING])" in setup
+
+
+def test_a_character_with_no_possessions_has_none(write):
+    opening = "Choose two skills from CHARMS, SPELLS and TRACKING.\n\nThe Witch\n\nSkills: CHARMS, SPELLS\n\n"
+    setup = read(write(around("Turn to 2.", f"{opening}Possessions: none\n\n"))).readings.setup
+    assert 'character("The Witch", skills=[CHARMS, SPELLS])' in setup

@@ -12,7 +12,7 @@ _ADDRESSED = (
     r"(?:^|[,:;(.!\"'-]|\b(?:and|then|so|but|now|please|also|first|way|anyway)|\b(?:and|but) (?:must|may)"
     r"(?: now)?|\b(?:you|remember|forget|sure) to"
     r"|\byou(?:'ll)?(?: (?:must|may|can|will|should|also|now|then|have to|have time to|need to|manage to"
-    r"|are free to|are able to|still|\w+ly|at once|do)){0,4}) ?$"
+    r"|are free to|are able to|still|(?!nearly)\w+ly|at once|do)){0,4}) ?$"
 )
 _SUPPOSED = (
     "in case ",

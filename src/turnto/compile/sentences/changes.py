@@ -28,14 +28,19 @@ _HEDGE = (
     r"\b(?:each|every|per|until|next (?:time|fight|combat|battle|@n)|later|future|doses?|maximum|half|halve"
     r"|double|twice|apiece|duration|temporar\w+"
     r"|times|whichever|any time|this (?:fight|combat|battle)|rounds?|when(?! you (?:hit|land|fall))|would|except"
-    r"|however many|depending|by (?:eating|drinking|swallowing)|as if)\b|\b(?:his|her|its|their|enemy's|opponent's) §"
+    r"|however many|depending|by (?:eating|drinking|swallowing)|as if|minimum|cannot kill|plus @n)\b|\b(?:his"
+    r"|her|its|their|enemy's|opponent's) §"
     r"|\b(?:initial|original) (?:§|score|level|total)"
 )
-_EVERY_TIME = r"\b(?:(?:each|every) (?:time|round|day|section|turn|second)|whenever|for (?:each|every))\b"
+_EVERY_TIME = (
+    r"\b(?:(?:each|every) (?:time|round|day|section|turn|second)|whenever|for (?:each|every)|first (?:visit"
+    r"|time you)|once only|only once)\b"
+)
 _RESTORED = (
     r"\b(?:restore|regain|recover|heal|raise|return) (?:all(?: of)?(?: your| the)?(?: lost)?|any(?: lost)?"
-    r"|your(?= §\w+(?: and §\w+)? (?:back )?to)) "
-    r"§(?P<score>\w+)(?: and §(?P<other>\w+))?(?: (?:that )?you (?:may )?have lost(?: so far)?)?"
+    r"|your(?= §\w+(?:, §\w+)?(?:,? and §\w+)? (?:back )?to)) "
+    r"§(?P<score>\w+)(?:, §(?P<second>\w+))?(?:,? and §(?P<other>\w+))?(?: (?:that )?you (?:may )?have"
+    r" lost(?: so far)?)?"
     r"(?: (?:back )?to (?:its|their|your|the) (?:initial|original|starting|maximum|full|normal|unwounded)"
     r"(?: \w+){0,2}| to full)?"
     r"|\byour §(?P<passive>\w+) (?:is|are) (?:fully )?restored(?: to (?:its|their) (?:initial|original|starting) \w+)?"
@@ -49,6 +54,12 @@ _PRICE = (
 _RESULT = (
     r"(?:the|this|that) (?:result|number|total|amount|score|roll)(?: (?:you )?(?:rolled|roll|picked|get))?"
 )
+_LESSER = (
+    r"\b(?:lose(?: only| just| another| a further)? (?P<count>@n)(?: points?)?"
+    r"(?: instead)?|you (?:are|escape) un(?:harmed|hurt|scathed)|ignore (?:this|the|that) (?:loss|damage)"
+    r"|lose (?:nothing|none))(?= ?(?:[.;)!]|$))"
+)
+_AT_A_COST = r"\bat (?:the|a) (?:cost|expense) of (?P<amount>@n) §(?P<score>\w+)(?! and @n)"
 _BY_THE_DICE = (
     rf"\b(?:(?:(?P<adds>add)|subtract|deduct) {_RESULT}|{_RESULT} is the (?:amount|number) you must "
     r"(?:subtract|deduct)) (?:from|to) your (?:current )?§(?P<score>\w+)"
@@ -64,7 +75,7 @@ def read_changes(clause: Clause) -> None:
     scene = clause.scene
     _meal(clause)
     for found in clause.orders(_RESTORED):
-        names = [name for name in found.group("score", "other", "passive") if name]
+        names = [name for name in found.group("score", "second", "other", "passive") if name]
         if all(scene.book.scores.all[name].high for name in names):
             clause.add(
                 *found.span(), *(Act(f"{scene.book.scores.use(name)} = {name}.start") for name in names)
@@ -82,6 +93,13 @@ def read_changes(clause: Clause) -> None:
                     f"{scene.book.scores.use(found['score'])}.start += {number(found['count'] or found['by'])}"
                 ),
             )
+    for found in clause.orders(
+        r"\b(?:reduce|lower) your initial §(?P<score>\w+) by (?P<by>@n)(?: points?)?(?= ?[.;)]| ?$)"
+    ):
+        if scene.book.scores.all[found["score"]].high == "START":
+            name = scene.book.scores.use(found["score"])
+            lowered = f"{name}.start -= {number(found['by'])}\n{name} = min({name}, {name}.start)"
+            clause.add(*found.span(), Act(lowered))
     before = len(clause.acts)
     text = clause.text
     for found in clause.orders(
@@ -99,6 +117,21 @@ def read_changes(clause: Clause) -> None:
         rf"|(?:is|are) increased) by (?P<amount>{AMOUNT})(?: points?)?"
     ).finditer(clause.text):
         _change(clause, found.start(), [found], -1 if found["down"] else 1)
+    for found in scene.book.words(
+        r"(?:^|(?<=\())(?P<sign>[-+])(?P<amount>[0-9]{1,3}) §(?P<score>\w+)(?=\)|\.?$)"
+    ).finditer(clause.text):
+        if (
+            found.start()
+            and not clause.says(r"\b(?:you|your)\b")
+            and clause.text[: found.start()].strip("( ")
+        ):
+            continue  # "A fine sword (+1 SKILL)" tells what the thing does.
+        if found["sign"] == "-" and not scene.battle and not clause.says(r"@take|@find|@note|wear"):
+            _change(clause, found.start(), [found], -1)
+    if (cost := clause.says(_AT_A_COST)) and not (
+        clause.has_link or clause.heads or scene.draft.is_spoken or clause.says(r"\b(?:@may|will|or)\b")
+    ):
+        _change(clause, cost.start(), [cost], -1, is_story=True)
     wounded = [
         name
         for name, score in scene.book.scores.all.items()
@@ -131,6 +164,25 @@ def read_changes(clause: Clause) -> None:
         note_price(clause, price)
 
 
+def read_exception(clause: Clause) -> None:
+    """Just after a loss, "lose only 2" and "you are unharmed" speak of the same score."""
+    scene = clause.scene
+    name, change, _, at = scene.told[-1]
+    if change >= 0 or scene.at - at > 1 or clause.has_link or "§" in clause.text:
+        return
+    found = clause.says(_LESSER)
+    if found and clause.heads:
+        amount = number(found["count"] or "0")
+        clause.add(*found.span(), Act(f"{name} -= {amount}", loss=(name, amount)))
+    elif (found and scene.book.names_in(clause.text, scene.book.skills)) or (
+        clause.heads
+        and clause.says(
+            r"\b(?:halve[ds]?|double (?:it|this|that)|(?:this|the|that) (?:loss|damage|penalty))\b"
+        )
+    ):
+        clause.text += f" lose §{name}"  # So that it is unread, and names the score.
+
+
 def _is_hedged(text: str, at: int, clause: Clause) -> bool:
     """Only the words of its own part of the sentence count: "... his initial blow (lose 2 STAMINA)" is plain."""
     words, scene = clause.scene.book.words, clause.scene
@@ -138,6 +190,9 @@ def _is_hedged(text: str, at: int, clause: Clause) -> bool:
     end = text.find(")", at) if text[start - 1 : start] == "(" else -1
     own = text[start : end if end > 0 else len(text)]
     if words(_EVERY_TIME).search(text) or words(_HEDGE).search(own):
+        return True
+    lead = words(r"\W*(?:without|lacking) (?:an?|the) [\w -]{1,30},").match(text)
+    if lead and scene.book.things_in(lead[0]):
         return True
     if words(r"\(or @n").search(text) or (
         not clause.has_link and words(r"to \w+[^,]{0,60}, you (?:must|will)").match(text)
@@ -181,6 +236,8 @@ def _verb(clause: Clause, verb: re.Match[str]) -> None:
         at = comma.end()
     if not items:
         return
+    if words(r" and (?:your )?§\w+(?= ?[.;)]| ?$)").match(clause.text, items[-1].end()):
+        clause.is_doubtful = True  # "Lose 1 SKILL and LUCK" may be one of each, or one in all.
     is_told = words(r"\w+ing\b|restores|costs?|the loss|a loss|\w+s? you|they").match(verb[0]) is not None
     is_averted = words(
         r"(?:\b(?:not|no|without|avoid\w*|risks?|prevents?|from|will|would|may|might)|n't) (?:\w+ )?$"

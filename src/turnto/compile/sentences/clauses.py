@@ -18,7 +18,7 @@ _OPENER = r"\b(?:@if|unless\b|@otherwise|in (?:which|that) case\b)"
 # Conditions that need no "if", at the start of a clause.
 _TERSE = (
     r"(?:^|(?<=[:;,(]))[ (]*(?:(?:and|but|or) )?(?P<head>(?:un)?lucky(?=[,:]| ?-| @turn)"
-    r"|(?:an? )?(?:successful|failed)(?: \w+)? (?:roll|test)\b|(?:success|failure)(?=[,:]| @turn)"
+    r"|(?:an? )?(?:successful|failed)(?: \w+)? (?:roll|test)\b|(?:success|failure|heads|tails)(?=[,:]| @turn)"
     r"|(?:on(?: an?)?(?: (?:roll|score|result|throw|total) of)?|score"
     rf"|with an?(?: (?:roll|score|result) of)?) {_RANGE}(?![\w-]| ?§)"
     rf"|(?:^|(?<=[:;] )){_RANGE}(?=[,:]| ?[-=] | @turn|\.\.\.|…))"
@@ -50,7 +50,12 @@ _REST_OF_LIST = (
 )
 _SAYS_ANYTHING = r"\b(?!(?:and|but|or|however|then|now|so|exception|only|also|alternatively)\b)\w|\x01"
 _AFTER_LINK = r"(?: (?:@at_once|now|instead))?\)?"
-_MAY_BE_TERSE = re.compile("[0-9]|uck|ucc|ail|dd|ven")
+# "Lose 4 STAMINA (2 if you have a shield)" is a loss and its exception.
+_LESSER_LOSS = (
+    r"^(?P<loss>(?:(?!\bif\b).)*\b@lose @n(?P<unit>(?: (?!or\b)\w+){1,3}))(?:,? (?:or|but) | \((?:or )?)"
+    r"(?:only |just )?(?P<less>@n)(?P=unit)? (?P<test>if you [^().;]{1,80})\)?\.?$"
+)
+_MAY_BE_TERSE = re.compile("[0-9]|uck|ucc|ail|dd|ven|eads")
 _PHRASE = re.compile(r"(?i)(?:turn|go|return)(?:ing)? (?:\w+ ){0,2}to ([0-9]+)")
 _LONGEST_HEAD = 260
 
@@ -82,6 +87,8 @@ def arms_of(text: str, start: int, end: int, links: Sequence[Link], words: Lexic
     sentence = " ".join(LINK.join(part.replace(LINK, " ").replace("§", " ") for part in parts).split())
     if "—" in sentence:
         sentence = re.sub(" ?— ?", " - ", re.sub("(?<=[0-9])—(?=[0-9])", "-", sentence))
+    if not links and " if " in sentence:
+        sentence = words(_LESSER_LOSS).sub(r"\g<loss>; but \g<test>, lose only \g<less>.", sentence)
     waiting = iter(links)
     return [
         Arm(

@@ -11,6 +11,7 @@ _GETS = (
     r"\b(?:you(?: \w+){0,2} (?:@find|@take|lift|retrieve|accept|recover|steal|wear|prise|pry)"
     r"|(?:gives?|gave|hands?|offers?|throws?|tosses|leaves?) you|(?:presents?|rewards?) you with|contains?|containing"
     r"|(?:^|[,;] |and )@take|pocketing|, taking|, grabbing)(?: up)? (?=an? |the |his |her |some |its |their |this |@n )"
+    r"|\b(?=the [\w -]{1,30} (?:is|are) (?:now )?yours\b)|(?:(?<=swap )|(?<=exchange ))[\w -]{1,30}? for (?=an? |the )"
 )
 _COULD_GIVE = (
     r"\b(?:(?:tak|giv|receiv|acquir|retriev|remov|seiz|purchas)(?:e|es|en|ed|ing)|took|gave|found|got|bought|you have"
@@ -23,6 +24,10 @@ _USES_ROLL = re.compile(r"\b(?:lucky|passed|rolled|unread|answer\w*)\b")
 _PARTS = (
     r"\byou(?: \w+){0,2} (?:give|hand|drop|throw|toss|leave|abandon|surrender|sell|trade)"
     r"(?: (?:him|her|them|over|away|up))? (?=the |your )"
+    r"|\b(?:no longer have|swap|exchange) (?=the |your )|^leave (?=(?:the|your) [\w -]{1,30} behind)"
+    r"|\b(?:takes|steals|snatches|confiscates|smashes) (?=your )"
+    r"|\b(?=your [\w -]{1,30} (?:(?:is|are|has been) (?:smashed|broken|lost|gone|stolen|destroyed|ruined)"
+    r"|snaps|shatters|breaks)\b)"
 )
 
 
@@ -38,9 +43,9 @@ def suspect(clause: Clause) -> None:
         return
     for found in book.words(rf"{_GETS}|(?P<parts>{_PARTS})").finditer(clause.text):
         things, _, end = wordings_at(clause.text, found.end(), book.words)
-        is_certain = not (clause.conditions or clause.is_wished) and book.words(
-            r"you (?:find|discover) "
-        ).fullmatch(found[0])
+        is_certain = not (
+            clause.conditions or clause.is_wished or clause.text.endswith("that ", 0, found.start())
+        ) and book.words(r"you (?:find|discover) ").fullmatch(found[0])
         if (
             is_certain
             and len(things) == 1

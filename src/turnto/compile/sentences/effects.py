@@ -4,7 +4,7 @@ import re
 
 from turnto.compile.sentences import fights
 from turnto.compile.sentences.acts import Act, Clause
-from turnto.compile.sentences.changes import read_changes
+from turnto.compile.sentences.changes import read_changes, read_exception
 from turnto.compile.sentences.doubts import suspect
 from turnto.compile.sentences.giving import read_keywords, read_things
 from turnto.compile.sentences.holding import KEYWORD
@@ -28,7 +28,8 @@ _SHEET_CUE = (
     r"|(?:one|all|all your) weapons?)\b"
     r"|^\W*(?:note|record|write(?: down)?) that you|\b(?:take|keep) (?:it|them|this|these)"
     r"(?: with you)? ?[.,]? ?$|(?:stripped|robbed) of (?:all|your)"
-    r"|you (?:may|can)(?: \w+)? (?:take|keep|buy|purchase|sell)\b[^.;]{0,30}\b(?:items?|following|above|these)\b)"
+    r"|you (?:may|can)(?: \w+)? (?:take|keep|buy|purchase|sell)\b[^.;]{0,30}\b(?:items?|this weapon|following"
+    r"|above|these)\b)"
 )
 _POINTS_CUE = (
     r"\b(?:increase|reduce|raise) (?:it|that|this) by @n|\b(?:add|subtract|deduct|gain|lose|take|suffer) "
@@ -39,12 +40,23 @@ _STANDING_CUE = (
 )
 _LOSS_CUE = r"\b(?:@erase|lose|lost|stolen|stripped|robbed|confiscated|sell|exchange|swap)\b"
 _DICE_CUE = (
-    r"\b(?:(?:roll|throw)(?:ing|s)? (?:\w+ ){0,3}(?:die|dice)\b|roll again|random number|[0-9]d[0-9]+\b"
+    r"\b(?:(?:roll|throw)(?:ing|s)? (?:\w+ ){0,3}(?:die|dice)\b|roll again|^(?:toss|flip) a coin"
+    r"|random number|[0-9]d[0-9]+\b"
     r"|test your (?:§|luck|skill|(?-i:[A-Z]))|§\w+ roll\b|\bdifficulty (?:of )?\w?[0-9])"
+)
+_TOLD_CHANGE = (
+    r"\byour (?:(?P<money>money|purse)|(?P<food>food|supplies)) (?:is|are|has been|have been) (?:all )?"
+    r"(?:stolen|gone|spoiled|spoilt|ruined)\b|\byour (?:wounds|injuries) (?:are|have been) (?:\w+ly |all )?healed"
+    r"|\brestored to full (?:health|strength)"
+)
+_SKILL_CHANGE = (
+    r"(?:^|\byou (?:have |now )?)(?:learnt?|gain|acquire|lose|forget|add|can no longer use) "
+    r"(?:(?:the|your) )?(?:@skill of )?(?-i:[A-Z][\w-]+(?: [A-Z][\w-]+){0,3})"
 )
 _TOTAL_CUE = (
     r"\b(?:add|subtract|deduct|minus|plus|doubl|halv|multipl|divid|modif|count|treat|re-?roll"
     r"|ignore)\w*\b[^.;]{0,60}(?:@n|\b(?:to it|bonus(?:es)?|number|total|result|roll|score|dice|die)\b)"
+    r"|\bre-?roll|\bmultiply them"
 )
 
 
@@ -61,6 +73,8 @@ def read_effects(clause: Clause) -> list[Act]:
     read_ticks(clause)
     if not said.isdisjoint(book.keyword_cues):
         read_keywords(clause)
+    if scene.told:
+        read_exception(clause)
     if "§" in clause.text or scene.price or "damage" in said:
         read_changes(clause)
     if not said.isdisjoint(book.thing_cues):
@@ -80,6 +94,8 @@ def read_effects(clause: Clause) -> list[Act]:
         return [left_unread(clause, whole=True)]
     if _has_cue(clause):
         return [*acts, left_unread(clause)]
+    if not acts and (names := _changed_in_story(clause)):
+        return [Act(unread(scene.draft.text, names), kind="unread", is_unread=True)]
     suspect(clause)
     return acts
 
@@ -107,6 +123,8 @@ def _has_cue(clause: Clause) -> bool:
         and _has_consequence(clause)
     ):
         return True
+    if clause.says(r"\b(?:remember|forget) to (?:deduct|subtract)\b(?!.*·)[^.;]{1,80} from your "):
+        return True
     if not scene.battle and clause.says(_STANDING_CUE):
         return True
     if clause.says(r"\byou (?:could|would|might)\b") and not clause.says(r"@sheet|@n"):
@@ -121,6 +139,28 @@ def _has_cue(clause: Clause) -> bool:
         )
         or clause.says(r"\b(?:code|key) ?words?\b")
     )
+
+
+def _changed_in_story(clause: Clause) -> list[str]:
+    """What "all your money is stolen", "your wounds are healed" or "you learn CHARMS" may change."""
+    scene, book = clause.scene, clause.scene.book
+    if scene.draft.is_spoken:
+        return []
+    if not clause.has_link and (taught := clause.says(_SKILL_CHANGE)):
+        return [book.spelt(name) for name in book.names_in(taught[0], book.skills)]
+    found = clause.says(_TOLD_CHANGE)
+    if not found:
+        return []
+    scores = scene.book.scores
+    later = scores.marked(" ".join(draft.text for draft in scene.drafts[scene.at : scene.at + 4]))
+    names = [
+        name
+        for name, score in scores.all.items()
+        if (score.is_used or score.start or score.is_declared)
+        and (score.is_money if found["money"] else name == "meals" if found["food"] else score.is_deadly)
+    ]
+    # A sentence close by that names the score says exactly what happens.
+    return [] if any(f"§{name}" in later for name in names) else [scores.use(name) for name in names]
 
 
 def _has_consequence(clause: Clause) -> bool:

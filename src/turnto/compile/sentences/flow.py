@@ -22,6 +22,10 @@ from turnto.compile.sentences.written import condition_and_effect
 
 LONGEST_SENTENCE = 2000  # In characters.
 MOST_RULES = 500  # Sentences that may hold rules, in one section.
+_SECOND_SUM = (
+    r"@n §\w+.*(?:\(|\b(?:or|but) )(?:(?:or|lose|gain|only|just) )*(?:@n(?: §\w+)?|none"
+    r"|nothing)(?: instead)?[ ).]*$"
+)
 
 
 class Flow:
@@ -184,9 +188,23 @@ class Flow:
             found[0].heads = (
                 ["if so"] if self.words("@otherwise|if not").match(next(iter(found[1].heads), "")) else []
             )
+        elif found and self._answers_question(found[0]):
+            found[0].heads = ["if so"]
         inherited = Premise()
         for number, arm in enumerate(found):
             inherited = self._arm(draft, arm, inherited, found[number - 1] if number else None)
+
+    def _answers_question(self, arm: Arm) -> bool:
+        """ "Got a rope? Turn to 3." is a test, where the section has another way on."""
+        scene = self.scene
+        if self.steps.premises.question != scene.at - 1 or arm.heads or not is_bare(arm.body, self.words):
+            return False
+        book, question = scene.book, scene.text_before(1)
+        return (
+            sum(len(draft.links) for draft in scene.drafts) > 1
+            and self.words(r"(?:got|no|have you|do you (?:have|know))\b").match(question) is not None
+            and bool(book.things_in(question) or book.names_in(question, book.skills | book.keywords))
+        )
 
     def _lead(self, draft: Draft, arm: Arm, inherited: Premise, previous: Arm | None) -> Premise:
         scope = self.steps.scope
@@ -234,9 +252,13 @@ class Flow:
         lead = self._lead(draft, arm, inherited, previous)
         if arm.heads and previous is None and draft.is_first and re.match(r": [A-Z\"']", arm.body):
             self.paragraph_premise, lead = lead, Premise()
+        # In "gain 2 STAMINA (4 if you rest)", the condition governs only the second sum.
+        has_two_sums = bool(arm.riders or arm.trailers) and self.words(_SECOND_SUM).search(
+            scene.book.scores.marked(arm.body)
+        )
         riders = (
             []
-            if draft.is_spoken
+            if draft.is_spoken or has_two_sums
             else [test_of(head, scene, arm.link) for head in (*arm.riders, *arm.trailers)]
         )
         said = " ".join((*arm.heads, *arm.riders, *arm.trailers))
@@ -267,6 +289,7 @@ class Flow:
             known + [test.source for test in riders if test.source],
             is_wished,
             bool(arm.link),
+            is_doubtful=bool(has_two_sums),
         )
         acts = [] if is_bare_link else read_effects(clause)
         draft.is_rule |= bool(acts)

@@ -22,6 +22,13 @@ _LISTED = (
 
 def read_keywords(clause: Clause) -> None:
     book = clause.scene.book
+    for found in clause.orders(rf"\b(?:replace|swap|exchange|change) {KEYWORD} (?:with|for|to) "):
+        if new := book.words(rf"{KEYWORD}|(?P<bare>(?-i:[A-Z][\w-]+))").match(clause.text, found.end()):
+            old, fresh = (
+                book.spelt(book.keywords.setdefault(name.lower(), name))
+                for name in (found["name"], new["name"] or new["bare"])
+            )
+            clause.add(found.start(), new.end(), Act(f"drop({old})\ngain({fresh})"))
     for found in clause.orders(
         r"\b(?:(?P<erase>@erase|lose)|@note|get|gain|acquire|receive|take|tick|earn|are given|remember|learn"
         rf"|now have) (?:of )?{KEYWORD}"
@@ -195,7 +202,8 @@ def _taken(clause: Clause, verb: re.Match[str]) -> None:
         return
     things, joiner, end = objects
     if words(
-        r" (?:out|from your|off|away|down|back|to|for|by|as|in your stride|at|on|close|ready|raised|hidden)\b"
+        r" (?:out|from your|off|away|down|back|to|for|by|as|in your stride|in both hands|at|on|close|ready"
+        r"|raised|hidden)\b"
     ).match(clause.text, end):
         return
     if any(thing.determiner == "your" for thing in things):
@@ -228,7 +236,7 @@ def _told(clause: Clause) -> None:
     for found in list(
         words(
             r"^(?P<doing>snatching|taking|grabbing|seizing|pocketing|picking)(?: up)? (?=an? |the )"
-            r"|\b(?:(?<!not )(?<!to )(?:gives|hands) you|(?:presents|rewards) you with"
+            r"|\b(?:(?<!not )(?<!never )(?<!to )(?:gives|hands) you|(?:presents|rewards) you with"
             r"|you (?:now have|receive|are given|are handed|acquire|obtain|gain|get)) (?=an? |the |his |her "
             r"|some )"
             r"|(?P<just>)\b(?=the [\w -]{1,30} you(?:'ve| have) just (?:found|taken|picked up)\b)"

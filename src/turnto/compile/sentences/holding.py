@@ -37,6 +37,12 @@ KEYWORD = (
     rf"(?:the )?@keyword:? ['\"]?(?P<name>{_NAME}|(?<=word )[a-z]+\b(?<!and)(?<!you)(?<!that)"
     r"(?=$|[,.;]| (?:and|or|on|to|from)\b))['\"]?"
 )
+_NEEDS_THING = (
+    r"(?:^\W*(?:with|when you have|having|owners of|you (?:will )?need)|\bwho (?:has|have|carries|carry)"
+    r"|\b(?:anyone|those) (?:carrying|with)|\b(?:requires|needs|only with|(?:in case|only once) you have)) "
+    r"(?=an? |the )|(?:^[ ,)]*(?:or )?|\bto )use (?=an? |your )"
+)
+_MAY_NEED_THING = r"\bwithout (?:an?|the|your) [\w -]{1,30}|\([\w -]{1,30} (?:required|needed|only)\)"
 
 
 @lru_cache(maxsize=4096)
@@ -108,7 +114,10 @@ def held(atom: str, scene: Scene, is_doubted: bool) -> Test | None:
     if (
         not joiner
         or len(parts) > 12
-        or words(r"such as|^an? (?-i:[a-z]+) or (?!an? |the |some )\w+ \w").search(what)
+        or words(
+            r"such as|^(?:any |at least |only |exactly )?(?:two|three|[23]) (?:or more )?of "
+            r"|^an? (?-i:[a-z]+) or (?!an? |the |some )\w+ \w"
+        ).search(what)
     ):
         return NOT_UNDERSTOOD
     is_doubted = is_doubted or lead["took"] is not None or bool(lead["terse"])
@@ -161,6 +170,8 @@ def _amount(what: str, scene: Scene) -> Test | None:
         r"(?: (?:for|to pay|to buy)\b.*)?|enough"
     ).fullmatch(what):
         return Test(f"{scores.use(scene.price[0])} >= {scene.price[1]}") if scene.price else Test(kind="yes")
+    if words(r"(?:no|any|some) money").fullmatch(what) and len(scene.book.currencies) == 1:
+        return Test(f"{scores.use(scene.book.currencies[0])} > 0")
     found = words(
         r"(?:the )?(?P<count>.{1,24}?) §(?P<score>\w+)(?P<more> or \w+)?(?: left| remaining| to spare"
         r"| to pay(?: \w+)?)?"
@@ -259,13 +270,15 @@ def needed_by(text: str, scene: Scene) -> str:
         if len(skills) == 1 and any(re.match(name, text[use.end() :], re.IGNORECASE) for use in is_used):
             return has_name(skills[0], book).source
         return UNREAD if words(r"\b(?:use|using|need|with|without|only|requires?)\b").search(text) else ""
-    holder = words(r"(?:^\W*(?:with|when you have)|\bwho (?:has|have)) (?=an? |the )").search(text)
+    holder = words(_NEEDS_THING).search(text)
     if (
         holder
         and (held_thing := wording_at(text, holder.end(), words))
         and held_thing[0].noun in book.things.sought
     ):
         return f"has({book.things.token(held_thing[0], 'doubted')})"
+    if (doubt := words(_MAY_NEED_THING).search(text)) and book.things_in(doubt[0]):
+        return UNREAD
     used = words(r"\bto use (?=the\b)").search(text)
     thing = wording_at(text, used.end(), words) if used else None
     given = [other for other in scene.gained if thing and other.noun == thing[0].noun]

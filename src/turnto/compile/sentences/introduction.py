@@ -11,12 +11,22 @@ from turnto.compile.sentences.wordings import Wording, wording_at
 
 _NAME = r"(?-i:[A-Z][\w'-]*(?: (?:of |over )?[A-Z][\w'-]*){0,3})"
 _PICK = (
-    r"\b(?:choose|pick|select|choosing|choice of which)(?: any| exactly| just)? (?P<count>@n)"
+    r"\b(?:choose|pick|select|choosing|choice of which|(?:may|can) have(?= @n of))(?: any| exactly"
+    r"| just)? (?P<count>@n)"
     r"(?: (?:of|from|out of)(?: (?:the|these|this|following|@n|list of))*)?(?P<kind>(?: \w+){0,2}? @skill)?"
 )
 _STARTS = (
     r"\byou (?:(?:will |also |always )?(?:start|begin|set out)(?: (?:out|off|play|(?:the|your|this) \w+))? with"
-    r"|have|are carrying|carry) "
+    r"|have|are carrying|carry|are (?:armed|equipped) with) |^your (?:equipment|gear) (?:consists of|is) "
+)
+_STATED = (
+    r"(?:your )?(?:initial |starting )?§(?P<score>\w+)(?::| =| (?:starts?|begins?) at| is| are)? "
+    r"(?:(?P<dice>[1-9]?d[1-9][0-9]?)(?: ?\+ ?(?P<added>[0-9]{1,3}))?|(?P<count>@n))"
+)
+_BETWEEN = r",? and (?=your )|[,;] (?=your )"
+_ADDED_TO_DICE = (
+    r"(?:to (?:find|get|determine)|for) (?:your )?(?:initial |starting )?§(?P<score>\w+), add (?P<count>@n) to "
+    r"(?:the|a) (?:roll|throw|total) of (?P<dice>one|two|three|[1-3]) (?:die|dice)\."
 )
 _MOST_SKILLS = 100
 
@@ -67,12 +77,16 @@ class IntroductionReader:
             for draft in paragraph
             if not draft.is_ruled and not draft.meaning
         ]
-        for draft in drafts:
+        for previous, draft in zip(["", *(draft.text for draft in drafts)], drafts, strict=False):
             picks = self.words(_PICK).search(draft.text)
             if (
                 picks
                 and self.opening.count is None
-                and (picks["kind"] or len(self._names(draft.text.partition(":")[2])) > 1)
+                and (
+                    picks["kind"]
+                    or len(self._names(draft.text.partition(":")[2])) > 1
+                    or (len(draft.text) - len(picks[0]) < 8 and self.words(r"\b@skill").search(previous))
+                )
             ):
                 self.opening.count = number(picks["count"])
                 self._note(draft, "build")
@@ -137,14 +151,18 @@ class IntroductionReader:
 
     def _goods(self, text: str) -> tuple[list[Wording], dict[str, int], list[str]]:
         things, scores, keywords = [], {}, []
-        for part in self.words(r",? (?:and|&|plus) |, | (?:containing|holding|with) ").split(
-            self.book.scores.marked(text.strip(" ."))
-        )[:30]:
+        for part in self.words(
+            r",? (?:and(?: have| carry)?|but|&|plus) |, | (?:containing|holding|with) |(?<=purse) of "
+        ).split(self.book.scores.marked(text.strip(" .")))[:30]:
             if found := self.words(
                 r"(?:(?P<count>@n) §(?P<score>\w+)|(?:an? )?§(?P<other>\w+):? (?:of )?(?P<value>@n))"
                 r"(?: (?:in|to|at|for) .*)?"
             ).fullmatch(part):
                 scores[found["score"] or found["other"]] = number(found["count"] or found["value"])
+            elif found := self.words(r"no §(?P<score>\w+)").fullmatch(part):
+                scores[found["score"]] = 0
+            elif part.lower() == "none":
+                continue
             elif keyword := self.words(KEYWORD).fullmatch(part):
                 keywords.append(keyword["name"])
             elif (
@@ -209,10 +227,18 @@ class IntroductionReader:
         text = scores.marked(draft.text)
         if "§" not in text:
             return
-        if found := self.words(
-            r"(?:your (?:initial |starting )?)?§(?P<score>\w+)(?::| (?:starts?|begins?) at| is| are)? (?P<count>@n)\.?"
-        ).fullmatch(text):
-            self._start(draft, found["score"], str(number(found["count"])))
+        stated = [
+            self.words(_STATED).fullmatch(part) for part in self.words(_BETWEEN).split(text.rstrip("."))
+        ]
+        if all(stated):
+            for one in filter(None, stated):
+                rolled = f'roll("{one["dice"].lower()}")' if one["dice"] else ""
+                count = str(number(one["count"] or one["added"])) if one["count"] or one["added"] else ""
+                self._start(draft, one["score"], " + ".join(filter(None, (rolled, count))))
+        elif found := self.words(_ADDED_TO_DICE).fullmatch(text):
+            self._start(
+                draft, found["score"], f'roll("{number(found["dice"])}d6") + {number(found["count"])}'
+            )
         elif found := self.words(
             r"\b(?:your )?§(?P<score>\w+) (?:can|may|must) ?(?:never|not) (?:go above|rise above|exceed"
             r"|be more than) (?:(?P<count>@n)|(?:its|their|your) (?:initial|starting))"
@@ -248,7 +274,7 @@ class IntroductionReader:
         ).search(draft.text):
             return
         things, scores, keywords = self._goods(draft.text[found.end() :])
-        is_start = self.words(r".*\bwith $").match(found[0]) is not None
+        is_start = self.words(r"(?!you are).*\bwith $|your ").match(found[0]) is not None
         for name, value in scores.items():
             if is_start or not found.start():
                 self._start(draft, name, str(value))
@@ -263,10 +289,10 @@ class IntroductionReader:
         texts = [self.book.scores.marked(draft.text) for draft in paragraph]
         for at, text in enumerate(texts):
             for dice in self.words(
-                rf"{DICE}|\bnumber (?:that )?you pick from the random number table"
+                rf"{DICE}|\bpick another number\b|\bnumber (?:that )?you pick from the random number table"
             ).finditer(text):
                 after = " ".join([text[dice.end() :], *texts[at + 1 : at + 3]])
-                after = self.words(DICE).split(after)[0]
+                after = self.words(rf"{DICE}|\bpick another number").split(after)[0]
                 added = self.words(r"(?P<between>.{0,90}?)\badd (?P<count>@n)").match(after)
                 thrown = dice_of(dice)
                 before = re.findall(
@@ -276,6 +302,7 @@ class IntroductionReader:
                 if (
                     not added
                     or not thrown
+                    or (dice[0].lower() == "pick another number" and "random" not in " ".join(texts).lower())
                     or self.words(
                         r"\b(?:if|opponent|enemy|doubl\w+|multipl\w+|divid\w+|subtract|twice)\b"
                     ).search(text[: dice.start()] + added["between"])

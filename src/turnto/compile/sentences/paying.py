@@ -17,6 +17,18 @@ def payment(text: str, link: Link | None, scene: Scene) -> tuple[str, str] | Non
     words, scores = scene.book.words, scene.book.scores
     marked = scores.marked(text)
     found = words(_PAYS).search(marked)
+    fee = None if found else words(r"\bfor (?P<count>@n) §(?P<score>\w+)").search(marked)
+    if (
+        fee
+        and link
+        and scores.all[fee["score"]].is_money
+        and not words(r"\b(?:sell|ask|not)|n't").search(marked)
+    ):
+        # "Take the ferry for 5 gold" may be a price, but so may be a wage.
+        name, amount = scores.use(fee["score"]), number(fee["count"])
+        if is_charged_there(link, name, amount, scene):
+            return f"{name} >= {amount}", ""
+        return "", unread(scene.draft.text, [name])
     if not found or words(r"\b(?:not|cannot|unable|unwilling|refuse|decline|without)\b|n't").search(
         marked, 0, found.start()
     ):

@@ -7,7 +7,10 @@ from turnto.compile.sentences.reading import Cases
 from turnto.compile.sentences.scene import WON, Draft, Scene, Step, Vocabulary
 from turnto.compile.sentences.writing import all_of, negated
 
-_EXCEPTION = r"\b(?:exception|only|instead|however|but|just|in which case)\b"
+_EXCEPTION = (
+    r"\b(?:exception|only|instead|however|but|just|in which case|un(?:harmed|hurt|scathed)|ignore|nothing)\b"
+    r"|(?:\(|\bor )@n"
+)
 _FURTHER = r"\b(?:further|extra|another|additional|more|also|as well)\b"
 _MOST = 8
 

@@ -53,6 +53,9 @@ def read_dice(clause: Clause) -> None:
         if (
             dice is None
             or is_one_of_several
+            or clause.says(
+                r"\b(?:take|keep|use|count|discard|drop|ignor)\w* (?:only )?the (?:\w+ )?(?:high|low|best)"
+            )
             or clause.says(r"\b(?:each|every|twice|again|times|per|until|for (?:him|her|it|them|the|your))\b")
         ):
             continue

@@ -24,7 +24,7 @@ _RULE_CUES = (
     "sheet chart log cross crossed note die dice roll random test tick codeword codewords keyword keywords code "
     "possessions possession items item equipment belongings inventory list notes following throw rolling "
     "throwing 1d6 2d6 3d6 difficulty increase reduce raise add attack automatically damage point points "
-    "subtract deduct"
+    "subtract deduct lose coin stolen purse money food supplies healed restored learn learnt forget longer skill"
 )
 _THING_CUES = (
     "lose drop strip strips stripped rob robs robbed relieve relieves confiscate confiscates steal steals serve "

@@ -27,6 +27,13 @@ _DONE = (
 _BOX = r"(?:the|this|that|its) (?:above )?(?:tick ?)?box(?: (?:above|here|at the top|by this section))?"
 _TICKED = r"(?:already |now )?(?:ticked|marked|checked|filled|crossed)(?: already)?"
 _EMPTY = r"(?:still )?(?:empty|blank|unticked|unmarked|clear)"
+# These look like the reader's own deeds, but tell of the past or of how things stand.
+_NO_CHOICE = (
+    r"you (?:(?:cut|put|let|set|shut|cast|hurt|bet|quit|split|spread)\b.*\b(?:earlier|previously|yesterday|ago"
+    r"|already|last (?:night|time)|before$)|@now ?feel (?:weak|ill|sick|dizzy|the effects)\b"
+    r"|weigh (?:more|less|over|under)|outnumber|answer (?:correctly|wrongly|incorrectly)"
+    r"|travel (?:alone|with an? (?:companion|friend))$)"
+)
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
 
 
@@ -130,6 +137,8 @@ def _kind_of(tests: list[Test]) -> Kind:
 
 def _atom(text: str, scene: Scene, link: Link | None, is_doubted: bool = False) -> Test:
     words = scene.book.words
+    if words(_NO_CHOICE).match(text):
+        return NOT_UNDERSTOOD
     if words(
         r"you@now(?: do not| don't| no longer| really| do)?@now ?@wish|(?:desired|preferred|necessary|needed)$"
     ).match(text):

@@ -16,7 +16,7 @@ _STOP_WORDS = (
     "now then too also again back away is are was were will would can may has have had it so before after along "
     "upon around through anyway already yet instead first still because since until like made lying hanging "
     "resting sitting noted written recorded marked listed left hidden tucked containing worth such just only a "
-    "an the this your his her their its"
+    "an the this your his her their its across against toward towards aboard onward onwards"
 )
 _STOPS = frozenset(_STOP_WORDS.split())
 _WORD = re.compile(r" ?'?([A-Za-zÀ-ÿ][\w-]*(?:'s|s'(?= )|'[a-z]{2,})?|\+?[0-9]{1,4}\b)['\"]?| ?\"")
