@@ -1,11 +1,19 @@
 """Time a whole process, and print it beside a peer. Needs Linux or macOS."""
 
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
+
+# A process's peak memory starts at its parent's, so the parent must be a small one.
+_METER = """
+import os, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
+with open(sys.argv[1], "w") as figures:
+    print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=figures)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
 
 
 @dataclass(frozen=True)
@@ -38,17 +46,11 @@ def show(label: str, cost: Cost, peer: Cost | None = None, peer_label: str = "")
 
 
 def _once(command: list[str]) -> Cost:
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as complaints:
-        began = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=complaints)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        complaints.seek(0)
-        errors = complaints.read()
-        if process.returncode not in (0, 1) or "Traceback" in errors:
-            raise RuntimeError(f"{' '.join(command)} failed:\n{errors}")
-        # macOS counts bytes where Linux counts kilobytes.
-        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        return Cost(seconds, usage.ru_utime + usage.ru_stime, megabytes, output.read())
+    with tempfile.NamedTemporaryFile("r") as figures:
+        meter = [sys.executable, "-S", "-c", _METER, figures.name, *command]
+        result = subprocess.run(meter, capture_output=True, text=True)
+        if result.returncode not in (0, 1) or "Traceback" in result.stderr:
+            raise RuntimeError(f"{' '.join(command)} failed:\n{result.stderr}")
+        seconds, cpu_seconds, peak = map(float, figures.read().split())
+    # macOS counts bytes where Linux counts kilobytes.
+    return Cost(seconds, cpu_seconds, peak / (2**20 if sys.platform == "darwin" else 2**10), result.stdout)
