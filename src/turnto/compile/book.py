@@ -138,6 +138,9 @@ def _compile(c: Compiler, parsed: _Parsed) -> None:
     for name in parsed.scripts:
         c.emit.section = name
         c.travel.entries[name] = c.emit.new_block()
+    for section in manuscript.sections:
+        if manuscript.named[section.name] is not section:
+            c.travel.twins.setdefault(section.name, []).append(section)
     for home, scripts in [
         (None, parsed.setup.scripts),
         *((name, [script]) for name, script in parsed.scripts.items()),

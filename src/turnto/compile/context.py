@@ -81,6 +81,7 @@ class Travel:
     """How the sections are left."""
 
     entries: dict[str, int] = field(default_factory=dict)
+    twins: dict[str, list[Section]] = field(default_factory=dict)  # Later sections that use a name again.
     inside: list[str] = field(default_factory=list)  # The section being compiled, then those that it visits.
     leavings: list[tuple[str, Gap]] = field(default_factory=list)
     ways: dict[str | None, list[Way]] = field(default_factory=dict)

@@ -21,6 +21,7 @@ from turnto.compile.showing import text_of
 from turnto.compile.source import Source
 from turnto.compile.storing import frozen
 from turnto.compile.tables import dice_table
+from turnto.compile.twins import allow_for_twins
 from turnto.compile.unread import leave_unread, may_and_must
 from turnto.compile.values import Value, truth
 from turnto.manuscript.manuscript import Section
@@ -37,6 +38,8 @@ def compile_section(c: Context, section: Section, script: Script, *, visiting: b
     c.travel.inside.append(section.name)
     try:
         with c.within(Frame(scope, Source("", section.place, written=False), c.emit.gap())):
+            if twins := c.travel.twins.get(section.name):
+                allow_for_twins(c, twins)
             runner = _Runner(c, section)
             for part in script.parts:
                 runner.run(part)

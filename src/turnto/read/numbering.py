@@ -163,11 +163,14 @@ def _strays(rest: Sequence[Candidate], chain: Sequence[Candidate], linked: Set[s
     first = min(found.index for found in (*chain, *wanted))
     highest = max(found.number for found in (*chain, *wanted))
     must_stand_out = all(heading.stands_out for heading in chain)
+    # Before the first heading, its number is most likely a page's. But then the next page has one too.
+    has_pages = any(found.number == chain[0].number + 1 for found in rest)
     strays = []
     for found in sorted(rest, key=lambda found: -found.worth):
         is_sound = found.weight > 0.9 and (found.stands_out or not must_stand_out)
         if found.number in taken:
-            is_heading = is_sound and found.index > first
+            is_start = found.number == chain[0].number and found.leads_on and not (found.runs_in or has_pages)
+            is_heading = is_sound and (found.index > first or is_start)
         else:
             is_inside = found.index > first or (found.number == highest + 1 and not found.is_listed)
             is_heading = str(found.number) in linked or (
