@@ -109,6 +109,19 @@ def test_a_broken_declaration_is_not_reported_again_at_each_use(write):
     assert [finding.place.line for finding in faults(write(text))] == [2]
 
 
+def test_a_mistake_before_the_win_does_not_hide_it(write):
+    assert [finding.code for finding in turnto.check(write("## a\n`oops(); win()`")).findings] == [
+        "rule-error"
+    ]
+
+
+def test_sections_that_only_goto_each_other_are_an_error_and_no_trap(write):
+    findings = turnto.check(
+        write("## a\n[In](#b) or [out](#d)\n## b\n`goto(c)`\n## c\n`goto(b)`\n## d\n`win()`")
+    ).findings
+    assert [finding.code for finding in findings if finding.severity != "note"] == ["rule-error"]
+
+
 def test_each_section_reports_its_own_mistake(write):
     assert [
         finding.section for finding in faults(write("## a\n`x += 1` [On](#b)\n## b\n`y += 1` `win()`"))

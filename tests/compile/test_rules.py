@@ -26,6 +26,13 @@ def test_a_stat_is_clamped_at_each_store(book):
     assert (said(game), game.state["gold"]) == (["5"], -1)
 
 
+def test_a_stats_own_high_is_its_range_however_large(book):
+    game = started(
+        book('n = stat("n", start=2, high=2**53)', "while chance(50):\n    n += n"), rolls=[1, 1, 99]
+    )
+    assert game.state["n"] == 8
+
+
 def test_a_stat_that_dies_ends_the_game_at_once(book):
     game = started(book('life = stat("Life", start=2, dies="Gone.")', "life -= 2\nlife += 5"))
     assert (outcome(game), game.pause.text) == ("lose", "Gone.")
@@ -178,6 +185,7 @@ def test_a_name_in_capitals_stands_for_itself(book):
         ("2d20kl1+1", [9, 4], 5),
         ("d6-d4", [1, 4], -3),
         ("z10", [0], 0),
+        ("3d6 keep lowest 2", [6, 1, 2], 3),
         ("d%", [100], 100),
     ],
 )

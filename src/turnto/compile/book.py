@@ -20,20 +20,19 @@ from turnto.compile.sections import compile_section
 from turnto.compile.sentences.reading import Readings
 from turnto.compile.setup import Setup, run_setup, setup_of
 from turnto.compile.source import Source
-from turnto.compile.travel import leave_for, mark_leavings, section_called
+from turnto.compile.travel import leave_for, mark_leavings
 from turnto.compile.unread import ANYTHING
 from turnto.compile.values import Word
+from turnto.compile.ways import rule_ways
 from turnto.errors import BookError
 from turnto.findings.finding import Finding
 from turnto.findings.phrasing import listed
-from turnto.links.graph import RuleWays, Way
-from turnto.manuscript.manuscript import EndingKind, Manuscript, Section
+from turnto.manuscript.manuscript import Manuscript, Section
 from turnto.manuscript.text import Place
 from turnto.program.program import Block, Jump, Option, Program, Unread, Variable
 from turnto.program.showing import Words
 
 _DECLARED = re.compile(r"^\s*(?:def\s+)?([^\W\d]\w*)\s*[=:(]", re.MULTILINE)
-_TRAVELS = re.compile(r"\b(?:goto|visit)\(\s*[\"'“‘]?([^\"'”’()\n]+)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +74,7 @@ def compile_book(
         program,
         (*c.findings.values(), *readings.findings),
         readings,
-        _rule_ways(c, parsed),
+        rule_ways(c, parsed.scripts, parsed.setup.scripts),
         tuple(c.belongings.uses),
         frozenset(c.from_prose),
         c.settable,
@@ -256,39 +255,3 @@ def _section_at(manuscript: Manuscript, place: Place | None) -> str | None:
         if section.place.file == place.file and (section.place.line or 0) <= place.line
     ]
     return above[-1].name if above else None
-
-
-def _rule_ways(c: Compiler, parsed: _Parsed) -> dict[str, RuleWays]:
-    """Where rules have a mistake, they are taken to lead wherever they seem to, so that it causes no other finding."""
-    travel, found = c.travel, {}
-    broken_setup = None in travel.spoilt
-    for name, script in parsed.scripts.items():
-        ways = list(dict.fromkeys(travel.ways.get(name, ())))
-        endings: set[EndingKind] = travel.endings.get(name, set())
-        is_spoilt = name in travel.spoilt or (broken_setup and bool(script.rules))
-        if is_spoilt:
-            texts = [*script.unparsed, *(rule.source.text for rule in script.rules)]
-            texts += [
-                text
-                for one in parsed.setup.scripts
-                for text in (*one.unparsed, *(rule.source.text for rule in one.rules))
-            ]
-            targets = (
-                section_called(c, target.strip()) for text in texts for target in _TRAVELS.findall(text)
-            )
-            ways += [
-                Way(target, "maybe", "", parsed.manuscript.named[name].place)
-                for target in dict.fromkeys(targets)
-                if target in travel.entries
-            ]
-        elif (
-            name in travel.never_finished
-            and not ways
-            and not endings
-            and not any(parsed.manuscript.named[name].links())
-        ):
-            endings = {"lose"}  # Only a stat that runs out ends it.
-        comes_back = name in travel.visited_by_rule or is_spoilt
-        if ways or endings or comes_back:
-            found[name] = RuleWays(tuple(ways), frozenset(endings), comes_back)
-    return found

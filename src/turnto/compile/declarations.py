@@ -2,19 +2,21 @@
 
 import ast
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from turnto.compile.belongings import belonging, give, in_setup, members, named_by
 from turnto.compile.calls import Builtin, argument_values, arguments
 from turnto.compile.compiled import Setting
 from turnto.compile.context import Context, ReadyCharacter, Stat
+from turnto.compile.emitter import widest
 from turnto.compile.mistakes import RuleError, did_you_mean
 from turnto.compile.names import declare_state
 from turnto.compile.operands import amount, known_number, known_text, loaded, maybe_text, scalar
 from turnto.compile.storing import Keeping, frozen, store
 from turnto.compile.values import Counter, Function, Items, Scalar, Stored, Value, Word, literal
 from turnto.errors import BookError
-from turnto.program.expression import LARGEST, Const, Expr, Var
+from turnto.program.expression import Const, Expr, Var
 from turnto.program.making import binary
 from turnto.program.program import Build, Pick, ReadyMade, Variable
 
@@ -64,30 +66,33 @@ def _stat(c: Context, name: str, call: ast.Call) -> None:
     )
     low = known_number(c.value(given["low"]), "A stat's low") if "low" in given else 0
     start = _start(c, name, given.get("start"), low)
-    if start.kind != "number":
-        if given.keys() & {"low", "high", "dies"}:
-            raise RuleError("Only a stat that is a number can have low, high or dies.")
-        c.emit.declare(
-            Variable(
-                name, 0, 1 if start.kind == "truth" else LARGEST, "stat", start.kind, label, place=c.place
-            ),
-            inferred=start.kind == "word",
-        )
+    variable = Variable(name, low, widest(start.kind)[1], "stat", start.kind, label, place=c.place)
+    if start.kind == "number":
+        start = _score(c, variable, given, start)
+    elif given.keys() & {"low", "high", "dies"}:
+        raise RuleError("Only a stat that is a number can have low, high or dies.")
     else:
-        capped_by_start = isinstance(cap := given.get("high"), ast.Name) and cap.id == "START"
-        kept = _kept_start(c, name, label, start, low, needed=capped_by_start)
-        start = scalar(c, loaded(c, kept))
-        high = start.expr if capped_by_start else _high(c, name, given.get("high"), start.expr, low)
-        dies = known_text(c, c.value(given["dies"]), "The words for dying") if "dies" in given else None
-        c.stats[name] = Stat(low, high, kept, dies)
-        most = max(low, high.value) if isinstance(high, Const) else HIGHEST
-        ceiling = high.name if isinstance(high, Var) else None
-        variable = Variable(
-            name, low, most, "stat", label=label, ceiling=ceiling, place=c.place, capped=most < HIGHEST
-        )
-        c.emit.declare(variable, inferred=most >= HIGHEST)
+        c.emit.declare(variable, inferred=start.kind == "word")
     c.top[name] = Stored(name, start.kind)
     store(c, Stored(name, start.kind), start)
+
+
+def _score(c: Context, variable: Variable, given: Mapping[str, ast.expr], start: Scalar) -> Scalar:
+    """Declares a stat that is a number, and gives its start."""
+    name, low, cap = variable.name, variable.low, given.get("high")
+    capped_by_start = isinstance(cap, ast.Name) and cap.id == "START"
+    kept = _kept_start(c, name, variable.label, start, low, needed=capped_by_start)
+    start = scalar(c, loaded(c, kept))
+    high = start.expr if capped_by_start else _high(c, name, cap, start.expr, low)
+    dies = known_text(c, c.value(given["dies"]), "The words for dying") if "dies" in given else None
+    c.stats[name] = Stat(low, high, kept, dies)
+    if isinstance(high, Const):
+        variable = replace(variable, high=max(low, high.value), capped=cap is not None)
+    else:
+        assert isinstance(high, Var)
+        variable = replace(variable, high=c.emit.variables[high.name].high, ceiling=high.name)
+    c.emit.declare(variable, inferred=not variable.capped)
+    return start
 
 
 def _start(c: Context, name: str, node: ast.expr | None, low: int) -> Scalar:

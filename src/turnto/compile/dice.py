@@ -10,7 +10,7 @@ MOST_SIDES = 1_000_000
 
 _TERM = re.compile(
     r"\s*(?P<sign>[+-]?)\s*(?:(?P<count>\d{0,15})\s*(?P<die>[dz])(?P<sides>\d{1,15}|%)"
-    r"(?:\s*k(?P<end>[hl]?)(?P<kept>\d{0,15}))?|(?P<number>\d{1,15}))\s*",
+    r"(?:\s*k(?:eep\s*)?(?P<end>highest|lowest|[hl]?)\s*(?P<kept>\d{0,15}))?|(?P<number>\d{1,15}))\s*",
     re.IGNORECASE | re.ASCII,
 )
 
@@ -76,5 +76,5 @@ def _throw(term: re.Match[str], sign: int) -> Throw:
         keep = int(term["kept"] or 1)
         if not 1 <= keep <= count:
             raise RuleError(f"You cannot keep {keep} of {count} dice.")
-        keep *= -1 if term["end"].lower() == "l" else 1
+        keep *= -1 if term["end"].lower().startswith("l") else 1
     return Throw(term[0].strip(" +-"), count, sides, keep, int(term["die"].lower() == "d"), sign)

@@ -1,6 +1,6 @@
 """All that is needed to turn an answer into a finding."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +33,10 @@ class Case:
         """One at a time, so that running out of time loses none."""
         for finding in findings:
             self.found.append(finding)
+
+    def withdraw(self, sections: Collection[str | None], code: str) -> None:
+        """For a finding of the links' that a proof has put better."""
+        self.found[:] = [one for one in self.found if one.code != code or one.section not in sections]
 
     def is_reported(self, sections: Iterable[str | None], *codes: str) -> bool:
         sections = set(sections)

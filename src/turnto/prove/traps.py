@@ -31,18 +31,20 @@ def traps(case: Case) -> Iterator[Finding]:
 def _reported(case: Case, trap: Trap) -> Iterator[Finding]:
     inquiry, entrance = case.inquiry, trap.entrance
     sections = list(dict.fromkeys((entrance, *(edge.section for edge in trap.edges))))
-    if case.is_reported(sections, "trap", "rule-error"):
+    has_decisions = any(edge.act for edge in trap.edges)
+    if case.is_reported(sections, "rule-error") or (has_decisions and case.is_reported(sections, "trap")):
         return
     if not (route := replayed(inquiry.program, inquiry.narrow.runner, trap.witness)):
         case.questions.loops.append((entrance, "too rich"))
         return
     here = f"section {called(entrance)}" if entrance else "the setup"
-    if any(edge.act for edge in trap.edges):
+    if has_decisions:
         message = _why_held(case, trap, here, sections)
         finding = acceptable(Finding("trap", "warning", entrance, message, case.place(entrance)))
     else:
         message = f"The rules can go round in a circle in {here}, with no choice and no luck to stop them."
         finding = Finding("rule-error", case.severity(route), entrance, message, case.place(entrance))
+        case.withdraw(sections, "trap")
     yield replace(finding, route=route.sections, replay=route.replay)
 
 
