@@ -5,7 +5,13 @@ from dataclasses import dataclass, field
 
 from turnto.compile.sentences import fights, remarks
 from turnto.compile.sentences.declared import declared_in
-from turnto.compile.sentences.doubts import doubt_never_given, doubt_unused_dice, settle_suspects
+from turnto.compile.sentences.doubts import (
+    doubt_never_given,
+    doubt_unused_dice,
+    forget_idle_drops,
+    require_used,
+    settle_suspects,
+)
 from turnto.compile.sentences.drafting import drafts_of
 from turnto.compile.sentences.flow import Flow
 from turnto.compile.sentences.foreign import notice_rules
@@ -15,7 +21,7 @@ from turnto.compile.sentences.lexicon import lexicon_for
 from turnto.compile.sentences.reading import Cases, Exit, Fight, Readings, Sentence
 from turnto.compile.sentences.scene import WON, Battle, Draft, Scene, Step, Vocabulary, Way
 from turnto.compile.sentences.scores import Scores
-from turnto.compile.sentences.setup import Setup, doubt_opening, use_opening
+from turnto.compile.sentences.setup import Setup, doubt_opening, doubt_starts, use_opening
 from turnto.compile.sentences.survey import find_scores, survey
 from turnto.compile.sentences.things import Things
 from turnto.compile.sentences.writing import all_of, guarded
@@ -71,8 +77,11 @@ class _Reader:
         else:
             for part in self.parts:
                 notice_rules(part.drafts, book.words, frozenset(book.declared.tests))
+        drafts = [draft for part in self.parts for draft in part.drafts]
+        require_used(book, drafts)
         book.things.settle()
-        doubt_never_given(book, [draft for part in self.parts for draft in part.drafts])
+        doubt_never_given(book, drafts)
+        forget_idle_drops(book, drafts)
         sections = {part.name or "": self._finished(part) for part in self.parts}
         setup = Setup(book, opening, "\n".join(self.rules))
         source, shown = setup.source(self.parameters), set[str]()
@@ -131,6 +140,7 @@ class _Reader:
             opening.count, opening.characters, book.has_build = None, [], False
         for part in self.parts:
             self._read_section(part)
+        doubt_starts(book, opening, self.introduction.drafts)
         doubt_opening(book, opening, self.introduction.drafts)
         return opening
 

@@ -65,6 +65,40 @@ def _may_be(thing: Wording, sought: Wording) -> bool:
     return thing.details <= sought.details or sought.details <= thing.details
 
 
+def require_used(book: Vocabulary, drafts: list[Draft]) -> None:
+    """A choice that uses a thing needs it, in a book that gives such a thing."""
+    ways = [way for draft in drafts for way in draft.ways if way.uses]
+    given: dict[str, list[Wording]] = {}
+    for thing in book.things.given if ways else ():
+        given.setdefault(thing.noun, []).append(thing)
+    # Story that gives a thing was looked into only if the book tests for it.
+    unsure = {thing.noun for way in ways for thing in way.uses} & given.keys() - book.things.sought.keys()
+    told = {
+        singular(word)
+        for draft in (drafts if unsure else ())
+        if not (draft.steps or draft.ways or unsure.isdisjoint(map(singular, words_in(draft.text))))
+        for found in book.words(_COULD_GIVE).finditer(draft.text)
+        for word in words_in(found["what"] or draft.text)
+    }
+    for way in ways:
+        things = [one for one in way.uses if any(_may_be(one, other) for other in given.get(one.noun, ()))]
+        if not things:
+            continue
+        is_plain = len(way.uses) == 1 and not way.is_at_hand and things[0].noun not in unsure & told
+        test = f"has({book.things.token(things[0], 'doubted')})" if is_plain else UNREAD
+        if not (is_plain and any("has(" in other for other in way.conditions)):
+            way.conditions = [*way.conditions, test]
+
+
+def forget_idle_drops(book: Vocabulary, drafts: list[Draft]) -> None:
+    """ "You discard the tube" is story, in a book that gives no tube."""
+    idle = book.things.idle_drops()
+    for draft in drafts if idle else ():
+        kept = [step for step in draft.steps if step.source not in idle]
+        if len(kept) < len(draft.steps):
+            draft.steps, draft.is_rule = kept, bool(kept or draft.ways)
+
+
 def doubt_never_given(book: Vocabulary, drafts: list[Draft]) -> None:
     """Before a thing is called never given, any sentence that could be giving it counts as unread."""
     missing = {

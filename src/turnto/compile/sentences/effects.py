@@ -10,6 +10,7 @@ from turnto.compile.sentences.giving import read_keywords, read_things
 from turnto.compile.sentences.holding import KEYWORD
 from turnto.compile.sentences.rolling import read_dice, read_ticks, read_trials
 from turnto.compile.sentences.scene import TOTAL, Roll, Trial, words_in
+from turnto.compile.sentences.supplies import read_supplies
 from turnto.compile.sentences.writing import unread
 
 _DICE_WORDS = frozenset(["roll", "throw", "cast", "random"])
@@ -29,7 +30,7 @@ _SHEET_CUE = (
     r"|^\W*(?:note|record|write(?: down)?) that you|\b(?:take|keep) (?:it|them|this|these)"
     r"(?: with you)? ?[.,]? ?$|(?:stripped|robbed) of (?:all|your)"
     r"|you (?:may|can)(?: \w+)? (?:take|keep|buy|purchase|sell)\b[^.;]{0,30}\b(?:items?|this weapon|following"
-    r"|above|these)\b)"
+    r"|above|these)\b|^\W*(?:erase|delete|deduct) (?:@n|the following)\b(?![^.;]* (?:from|off|on) (?!your)))"
 )
 _POINTS_CUE = (
     r"\b(?:increase|reduce|raise) (?:it|that|this) by @n|\b(?:add|subtract|deduct|gain|lose|take|suffer) "
@@ -79,6 +80,7 @@ def read_effects(clause: Clause) -> list[Act]:
         read_changes(clause)
     if not said.isdisjoint(book.thing_cues):
         read_things(clause)
+        read_supplies(clause)
     elif (
         not scene.battle
         and not scene.roll

@@ -10,7 +10,7 @@ from turnto.compile.sentences.effects import read_effects
 from turnto.compile.sentences.labels import label_of, wish_label
 from turnto.compile.sentences.listing import is_listed, listed_act
 from turnto.compile.sentences.premises import Premise
-from turnto.compile.sentences.reach import is_bare, reaches_link
+from turnto.compile.sentences.reach import INSTEAD, is_bare, reaches_link
 from turnto.compile.sentences.reading import Cases
 from turnto.compile.sentences.scene import WON, Draft, Foe, Scene, Step, Way, words_in
 from turnto.compile.sentences.steps import Scope, Steps, optional
@@ -263,7 +263,7 @@ class Flow:
         )
         said = " ".join((*arm.heads, *arm.riders, *arm.trailers))
         battle = scene.battle
-        lead = self._with_escape(arm, lead, said)
+        lead = self._after_limit(arm, self._with_escape(arm, lead, said))
         if (
             battle
             and said
@@ -319,6 +319,21 @@ class Flow:
         battle.is_spoilt |= bool(kept)
         return Premise([*kept, (self.steps.premises.asked(Test('fought == "escaped"', "outcome")), True)])
 
+    def _after_limit(self, arm: Arm, lead: Premise) -> Premise:
+        """ "Instead, turn to 4", after a limit on rounds that was not read, is no way on for the winner."""
+        scene, battle = self.scene, self.scene.battle
+        if (
+            not (battle and battle.foes and arm.link)
+            or arm.heads
+            or lead.has("outcome")
+            or not self.words(INSTEAD).match(arm.body)
+            or not self.words(r"\brounds?\b").search(scene.text_before(3))
+        ):
+            return lead
+        battle.is_spoilt = True
+        battle.outcomes.add("time")
+        return Premise([(self.steps.premises.asked(Test('fought == "time"', "outcome")), True)])
+
     def _note_row(self, draft: Draft, arm: Arm, lead: Premise) -> None:
         """So that gaps and overlaps can be found."""
         roll = self.scene.roll
@@ -348,6 +363,9 @@ class Flow:
         ):
             return []
         found = self.words(r"\b(?:(?P<win>@victory|you have won(?=[.!]))|@death)").search(arm.body)
+        if not found and premise.is_else and is_left_over and arm.heads and self._is_last_word():
+            # Many endings use no stock phrase.
+            return [Act('if unread("Does your story end here?"): lose()', len(arm.body), "ending")]
         if (
             not found
             or (found["win"] and self.scene.battle)
@@ -357,6 +375,15 @@ class Flow:
         ):
             return []
         return [Act("win()" if found["win"] else "lose()", len(arm.body), "ending")]
+
+    def _is_last_word(self) -> bool:
+        rest = self.scene.drafts[self.scene.at :]
+        return not any(
+            draft.is_ruled
+            or draft.meaning
+            or self.words(r"\b(?:@death|@victory|you have won|read on)").search(draft.text)
+            for draft in rest[:20]
+        )
 
     def _deed(
         self,

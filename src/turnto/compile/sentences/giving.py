@@ -7,7 +7,7 @@ from turnto.compile.sentences.holding import KEYWORD, in_full
 from turnto.compile.sentences.lexicon import number
 from turnto.compile.sentences.scene import Scene
 from turnto.compile.sentences.wordings import Wording, wording_at, wordings_at
-from turnto.compile.sentences.writing import offer
+from turnto.compile.sentences.writing import offer, unread
 
 _SHEET = r"(?: down| off)?(?: as [^,.;()]{1,40}?)? (?:to|on|in|onto|from|off|among) your (?:[\w']+ )?@sheet"
 _IT = (
@@ -281,7 +281,14 @@ def _lost(clause: Clause, verb: re.Match[str]) -> None:
         return
     if clause.is_offered(verb.start()) and not clause.has_link:
         return
-    tokens = [scene.book.things.token(in_full(thing, scene), "lost") for thing in things]
+    is_story = not is_plain and (verb["loses"] or verb[0].lower() == "discard ") and verb.start() > 0
+    if is_story and any(thing.determiner != "your" and scene.brings_in(thing) for thing in things):
+        names = [scene.book.things.token(thing, "named") for thing in things]
+        clause.add(verb.start(), end, Act(unread(scene.draft.text, names), kind="unread", is_unread=True))
+        return
+    tokens = [
+        scene.book.things.token(in_full(thing, scene), "shed" if is_story else "lost") for thing in things
+    ]
     scene.handled_at = scene.at
     clause.add(verb.start(), sheet.end() if sheet else end, *(Act(f"drop({token})") for token in tokens))
 

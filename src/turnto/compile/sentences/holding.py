@@ -8,7 +8,7 @@ from turnto.compile.sentences.bounds import bounds_of
 from turnto.compile.sentences.condition import NOT_UNDERSTOOD, Test
 from turnto.compile.sentences.lexicon import Lexicon
 from turnto.compile.sentences.scene import Scene, Vocabulary
-from turnto.compile.sentences.wordings import Wording, wording_at
+from turnto.compile.sentences.wordings import Wording, wording_at, wordings_at
 from turnto.compile.sentences.writing import UNREAD, all_of, any_of
 from turnto.manuscript.text import Link
 
@@ -41,6 +41,11 @@ _NEEDS_THING = (
     r"(?:^\W*(?:with|when you have|having|owners of|you (?:will )?need)|\bwho (?:has|have|carries|carry)"
     r"|\b(?:anyone|those) (?:carrying|with)|\b(?:requires|needs|only with|(?:in case|only once) you have)) "
     r"(?=an? |the )|(?:^[ ,)]*(?:or )?|\bto )use (?=an? |your )"
+)
+_USES_THING = (
+    r"\W*(?:(?:or|and|but) )?(?:(?:@if|will|do) (?:you )?@now ?"
+    r"(?:(?!refuse|decline|won|are unwilling|have)(?:would )?@wish (?:to )?)?|you @may |to )?"
+    r"(?:use|(?:give|hand|offer|show)(?: (?:him|her|them|it|over|the \w+(?: \w+)?(?= (?:the|your) )))?) (?=the |your )"
 )
 _MAY_NEED_THING = r"\bwithout (?:an?|the|your) [\w -]{1,30}|\([\w -]{1,30} (?:required|needed|only)\)"
 
@@ -283,3 +288,11 @@ def needed_by(text: str, scene: Scene) -> str:
     thing = wording_at(text, used.end(), words) if used else None
     given = [other for other in scene.gained if thing and other.noun == thing[0].noun]
     return f"has({book.things.token(given[-1], 'tested')})" if given else ""
+
+
+def used_by(text: str, scene: Scene) -> list[Wording]:
+    """In "To use the rope" and "If you give him the rope". These may be only scenery."""
+    words = scene.book.words
+    found = words(_USES_THING).match(text)
+    things = wordings_at(text, found.end(), words)[0] if found else []
+    return [in_full(thing, scene) for thing in things]

@@ -4,6 +4,7 @@ from turnto.compile.sentences.acts import Act
 from turnto.compile.sentences.giving import gain, the
 from turnto.compile.sentences.lexicon import number
 from turnto.compile.sentences.scene import Scene
+from turnto.compile.sentences.supplies import names_for, supply_at
 from turnto.compile.sentences.wordings import wording_at
 from turnto.compile.sentences.writing import unread
 
@@ -17,6 +18,14 @@ _LIMITED = (
     r"\b(?:take|keep|choose) (?:only |up to |any )?@n(?! or more)|\bsell|\bpay you|\b(?:will|also) "
     r"(?:buy|purchase)|exchange"
 )
+_HEADS_LOSSES = (
+    r"\b(?:erase|delete|deduct|discard|lose|have lost|(?:cross|strike|rub) (?:\w+ )?(?:off|out))\b"
+)
+_HEADS_FINDS = (
+    r"\b(?:(?:@take|@find|@note|contains?|containing|holds|(?:gives|hands|offers) you)(?: (?:these|the following))?"
+    r"|(?:these|following)(?: \w+)? (?:items|supplies|things|weapons|equipment)\b.*|for sale|@sheet) ?:$"
+)
+_AFTER_ENTRY = r"(?: ?\([^()]*\)| ?x ?[0-9]+|(?:[,:]| -) .{0,60}| (?:and|with|containing|for) .{0,60})*"
 _ASIDE = r"(?: ?\([^()0-9§]*\))?"
 _LONGEST_LINE = 200
 
@@ -57,7 +66,13 @@ def listed_act(scene: Scene) -> Act | None:
     thing = wording_at(line, 0, words)
     rest = line[thing[1] :] if thing else line
     act = None
-    if scene.list_is_of == "wares" and thing:
+    if scene.at and scene.drafts[scene.at - 1].text.endswith(":"):
+        scene.list_head = scene.drafts[scene.at - 1].text
+    elif scene.at and scene.listed_at != scene.at - 1 and scene.drafts[scene.at - 1].paragraph.kind != "item":
+        scene.list_head = ""
+    if words(_HEADS_LOSSES).search(scene.list_head) and not words(r"@take|@find|buy").search(scene.list_head):
+        act = _unread_entry(line, scene)
+    elif scene.list_is_of == "wares" and thing:
         price = words(rf"{_ASIDE}[ .,:-]*\(?(?P<count>@n) §(?P<score>\w+)(?: each)?\)?").fullmatch(
             line, _name_end(line, thing[1])
         )
@@ -93,9 +108,24 @@ def listed_act(scene: Scene) -> Act | None:
             " ".join(draft.text for draft in scene.drafts)
         )
         act = Act(unread(scene.draft.text, names), kind="unread") if is_offered else None
+    if act is None and (scene.list_is_of or words(_HEADS_FINDS).search(scene.list_head)):
+        act = _unread_entry(line, scene)
     if act:
         scene.handled_at = scene.listed_at = scene.at
     return act
+
+
+def _unread_entry(line: str, scene: Scene) -> Act | None:
+    """For a line that is a thing's name, with perhaps a count or a remark."""
+    book = scene.book
+    names = []
+    found = supply_at(line, 0, scene)
+    if found and book.words(_AFTER_ENTRY).fullmatch(line, found[1]):
+        others = [thing for thing in book.things_in(line) if thing.noun != found[0].noun]
+        names = [*names_for(found[0], scene), *(book.things.token(thing, "named") for thing in others)]
+    elif not book.words(r"@n §\w+").fullmatch(line):
+        return None
+    return Act(unread(scene.draft.text, [*book.scores.named_in(line), *names]), kind="unread")
 
 
 def _name_end(line: str, end: int) -> int:

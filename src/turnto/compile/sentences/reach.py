@@ -11,6 +11,9 @@ _CONTRARY = (
     r"(?:@otherwise|if not|(?:if you (?:are|were) )?(?:un)?lucky|if you (?:do|did|have|are|can|were)"
     r"(?: not|n't|not| no| neither| none)|if you (?:fail|lose|lack))\b"
 )
+INSTEAD = (
+    r"\W*(?:instead\b|(?:you (?:must|should) )?(?:(?:instead,? @turn|\w+ instead to )\x01|@turn\x01 instead))"
+)
 _FARTHEST = 12
 
 
@@ -35,7 +38,8 @@ def reaches_link(scene: Scene, premise: Premise, has_effect: bool) -> int | None
         arms(draft, scene.book)
         first = (draft.arms or [])[0]
         if (first.heads and not draft.is_spoken) or (
-            draft.is_first and not (first.link and is_bare(first.body, words))
+            draft.is_first
+            and not (first.link and (is_bare(first.body, words) or words(INSTEAD).match(first.body)))
         ):
             return None
         if not draft.links and words(r"\b(?:test your|roll|throw|random number)\b").search(draft.text):
@@ -65,6 +69,8 @@ def _governs(scene: Scene, premise: Premise, has_effect: bool, at: int) -> bool:
         r"\W*(?:either way|in either case|in any (?:case|event)|whatever|whichever|regardless|whether|now\b)"
     ).match(draft.text):
         return False
+    if words(INSTEAD).match(first.body):
+        return True
     if draft.paragraph.kind == "item" and draft.paragraph is scene.draft.paragraph:
         return True
     if is_rivalled or (has_earlier and (premise.is_else or (premise.has("chance") and not draft.is_first))):

@@ -44,6 +44,8 @@ class Way:
     effects: list[str] = field(default_factory=list)
     is_voluntary: bool = False
     own: list[str] = field(default_factory=list)  # Its conditions, without those that other choices bring.
+    uses: list[Wording] = field(default_factory=list)  # Needed, if the book turns out to give them.
+    is_at_hand: bool = False  # Its own section brings in such a thing.
 
 
 @dataclass(slots=True, eq=False)
@@ -180,6 +182,7 @@ class Scene:
     price: tuple[str, int] | None = None
     gained: list[Wording] = field(default_factory=list)
     list_is_of: str | None = None  # "wares", "finds" or neither, once that has been worked out.
+    list_head: str = ""  # The sentence with a colon that the lines stand under.
     listed_at: int = -9
     handled_at: int = -9  # The sentence that last gave or took something.
     told: list[tuple[str, int, bool, int]] = field(
@@ -192,6 +195,16 @@ class Scene:
 
     def text_before(self, sentences: int) -> str:
         return " ".join(draft.text for draft in self.drafts[max(0, self.at - sentences) : self.at])
+
+    def brings_in(self, thing: Wording) -> bool:
+        """The story here has spoken of "a rope", which may not be the one that a reader carries."""
+        fresh = self.book.words(r"\b(?:an?|some) ((?:[\w-]+ ?){1,3})")
+        text = f"{self.text_before(12)} {self.draft.text}"
+        return not any(other.noun == thing.noun for other in self.gained) and any(
+            thing.noun in map(singular, words_in(found[1]))
+            and not self.book.words(r"\b(?:@have|with|without|need) $").search(text, 0, found.start())
+            for found in fresh.finditer(text)
+        )
 
     def leave_unread(self, draft: Draft, names: list[str]) -> None:
         draft.is_unread = True

@@ -36,6 +36,7 @@ class Score:
     is_deadly: bool = False
     is_money: bool = False
     is_used: bool = False
+    is_start_unread: bool = False  # The introduction may state it, in words that were not read.
 
 
 class Scores:

@@ -11,6 +11,13 @@ from turnto.compile.sentences.writing import identifier, indented, quoted, unrea
 from turnto.findings.phrasing import listed
 
 _DUEL_SCORES = ("skill", "stamina", "luck")
+_AMOUNT = r"@n|[0-9]|\b(?:die|dice|dozen)\b"
+_OF_START = r"\b(?:start|begin|set out|initial|determin|generat|distribut|divid|shar|allocat|split)"
+_OF_LIMIT = r"\b(?:restor|exceed|never|regain|potion|(?:go|rise) above)"
+_OF_PLAY = (
+    rf"{_OF_LIMIT}|\b(?:@lose|@gain(?<!add)(?<!get)|loses|reduc\w+|test\w*|(?:un)?lucky|attack\w*|rounds?|wound\w*"
+    r"|damage|opponent|enemy|creature|monster|foe|zero|0|dead|meals?|provisions?)\b"
+)
 _UNSTATED = 99  # A wound's score until the reader is asked for it, unless `--set` has given another.
 _TEXTS = re.compile(r'"[^"\n]*"')
 _NOT_TESTS = re.compile(r"\bunread\([^()]*\)|\b\w+ [-+]?= ")
@@ -35,6 +42,37 @@ def use_opening(book: Vocabulary, opening: Opening) -> None:
     for character in opening.characters:
         for thing in character.things:
             book.things.token(thing, "given")
+
+
+def doubt_starts(book: Vocabulary, opening: Opening, drafts: list[Draft]) -> None:
+    """The kit's rolls are only for a book that says nothing of how a score starts."""
+    words = book.words
+    said = {id(draft) for draft, _ in opening.said}
+    for name in _DUEL_SCORES if book.suits_duel else ():
+        score = book.scores.all[name]
+        if score.start is not None or score.is_declared or not (score.is_used or book.uses_duel):
+            continue
+        for at, draft in enumerate(drafts):
+            text = draft.text
+            is_named = re.search(
+                rf"\b(?:{name.upper()}|{name.title()}|(?:[Yy]our|for|initial|starting) {name}"
+                rf"|{name} (?:score|points?))\b",
+                text,
+            )
+            if not is_named or draft.is_ruled or draft.meaning or draft.is_spoken:
+                continue
+            is_of_start = words(_OF_START).search(text) and not words(_OF_LIMIT).search(text)
+            if not is_of_start and words(_OF_PLAY).search(text):
+                continue
+            # The amount may be in the next sentence, or in another cell of a table.
+            reach = 4 if len(text) < 20 else 1
+            near = [
+                other.text
+                for other in drafts[max(0, at - 1) : at + reach + 1]
+                if other is draft or not (id(other) in said or words(_OF_PLAY).search(other.text))
+            ]
+            if words(_AMOUNT).search(" ".join(near)):
+                score.is_start_unread = draft.is_unread = True
 
 
 def doubt_opening(book: Vocabulary, opening: Opening, drafts: list[Draft]) -> None:
@@ -138,7 +176,7 @@ class Setup:
             )
             if book.suits_duel and name in _DUEL_SCORES and (score.is_used or book.uses_duel):
                 book.uses_duel = True
-                is_wanted = score.start is not None
+                is_wanted = score.start is not None or score.is_start_unread
             if not is_wanted or score.is_declared:
                 continue
             if score.start is not None:

@@ -28,7 +28,8 @@ _RULE_CUES = (
 )
 _THING_CUES = (
     "lose drop strip strips stripped rob robs robbed relieve relieves confiscate confiscates steal steals serve "
-    "serves count counts buy purchase adjust amend update adjustment adjustments changes"
+    "serves count counts buy purchase adjust amend update adjustment adjustments changes deduct subtract "
+    "expend spend gain"
 )
 _FLOW_CUES = "event if unless should otherwise else assuming provided providing failing lucky unlucky"
 
@@ -178,13 +179,13 @@ def _choose_cues(book: Vocabulary) -> None:
     verbs = _first_words([*words.words("take"), *words.words("note"), *words.words("erase")])
     book.keyword_cues = frozenset(phrase.replace("-", " ").split()[-1] for phrase in words.words("keyword"))
     book.rule_cues = frozenset(_RULE_CUES.split()) | {phrase.split()[-1] for phrase in words.words("sheet")}
-    book.thing_cues = frozenset(nouns | verbs | set(_THING_CUES.split()))
+    book.thing_cues = frozenset(nouns | verbs | {"use", "tick", "knock"} | set(_THING_CUES.split()))
     flow = _first_words([*words.words("otherwise"), *_FLOW_CUES.split()]) - {"or", "in", "on"}
     book.cues = (
         book.rule_cues - {"throwing", "rolling"}
         | nouns
-        | (book.thing_cues - verbs)
-        | {"may", "can", "record", "write", "erase", "delete", "pocket", "off"}
+        | (book.thing_cues - verbs - {"knock"})
+        | {"rub", "may", "can", "record", "write", "erase", "delete", "pocket", "off"}
         | book.keyword_cues
         | book.scores.cues()
         | flow

@@ -10,7 +10,7 @@ from turnto.compile.sentences.holding import held, standing
 from turnto.compile.sentences.lexicon import Lexicon, number
 from turnto.compile.sentences.outcomes import outcome_test
 from turnto.compile.sentences.scene import Scene
-from turnto.compile.sentences.writing import UNREAD, all_of, any_of, quoted
+from turnto.compile.sentences.writing import UNREAD, all_of, any_of, quoted, unread
 from turnto.manuscript.text import Link
 
 _CONNECTOR = (
@@ -34,6 +34,7 @@ _NO_CHOICE = (
     r"|weigh (?:more|less|over|under)|outnumber|answer (?:correctly|wrongly|incorrectly)"
     r"|travel (?:alone|with an? (?:companion|friend))$)"
 )
+_AT_ZERO = re.compile(r"(?P<score>\w+) (?:(?P<spent>== 0|<=? 0|< 1)|> 0|>= 1|!= 0)")
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
 
 
@@ -85,17 +86,40 @@ def test_of(head: str, scene: Scene, link: Link | None) -> Test:
             if tests[-1] is WISH
             else _atom(scene.book.scores.marked(atom), scene, link)
         )
+    tests = [_at_zero(test, scene, link) for test in tests]
     test = tests[0] if len(tests) == 1 else _joined(tests, joiners)
     if head[:6].lower() != "unless":
         return test
     return _not_yet(scene, link) if test.is_history and test.kind == "yes" else test.opposite()
 
 
+def _at_zero(test: Test, scene: Scene, link: Link | None) -> Test:
+    """Reaching 0 kills before any test is made, so a way on for those at 0 cannot be a plain test."""
+    found = _AT_ZERO.fullmatch(test.source)
+    score = scene.book.scores.all.get(found["score"]) if found else None
+    if not (found and score and score.is_deadly):
+        return test
+    if link is None and scene.book.words(r"\b(?:@death|dead\b)").search(scene.draft.text):
+        return test
+    if found["spent"] or any(draft.links for draft in scene.drafts[scene.at + 1 :]):
+        _spare(found["score"], scene)
+    return NOT_UNDERSTOOD if found["spent"] else Test(kind="alive")
+
+
+def _spare(score: str, scene: Scene) -> None:
+    """The book goes on after the section's losses, so they are not known to kill."""
+    for draft in scene.drafts[: scene.at + 1]:
+        doubt = unread(draft.text, [score]).replace("\\", "\\\\")
+        for step in draft.steps:
+            step.source = re.sub(rf"\b{score} -= [^\n]*", doubt, step.source)
+
+
 def _after_wish(atom: str, scene: Scene, link: Link | None) -> Test:
     """In "wish to stop and have a drink", the second part is no test."""
     test = _atom(scene.book.scores.marked(atom), scene, link, is_doubted=True)
     states = scene.book.words(
-        r"you@now (?:@have|haven't|do not|don't|did|were|can|cannot)|(?:your|the) (?:\w+ ){1,3}is "
+        r"you@now (?:@have|haven't|do not|don't|did|were|can|cannot|are (?:still )?(?:able|allowed|in a position))"
+        r"|(?:your|the) (?:\w+ ){1,3}is "
     ).match(atom)
     return test if states else WISH
 

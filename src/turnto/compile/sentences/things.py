@@ -9,7 +9,7 @@ from turnto.compile.sentences.lexicon import Lexicon
 from turnto.compile.sentences.wordings import Wording, named
 from turnto.compile.sentences.writing import UNREAD, spelt, unread
 
-How = Literal["given", "tested", "lost", "doubted", "named"]
+How = Literal["given", "tested", "lost", "shed", "doubted", "named"]
 
 # Characters for private use, which `quoted` keeps out of every text.
 _TOKEN = re.compile("(has\\(|drop\\()?\ue000([0-9]+)\ue001(?(1)\\))")
@@ -120,6 +120,15 @@ class Things:
         """Those that some unread sentence may give."""
         return {wording for wording, how in self._tokens if how == "named"}
 
+    def idle_drops(self) -> set[str]:
+        """The rules for what the story sheds, where nothing could have given it."""
+        doubted = {wording.noun for wording in self.doubted()}
+        return {
+            f"drop(\ue000{at}\ue001)"
+            for at, (wording, how) in enumerate(self._tokens)
+            if how == "shed" and not self.is_given(wording) and wording.noun not in doubted
+        }
+
     def name(self, wording: Wording) -> str:
         main = self.main(wording)
         return self._fixed.get(main) or self.met.get(main, main).name
@@ -136,7 +145,9 @@ class Things:
                 wording in self._unclear or (how == "doubted" and not self.is_given(wording))
             ):
                 return UNREAD
-            if token[1] == "drop(" and self._is_unclear_loss(wording):
+            if token[1] == "drop(" and (
+                self._is_unclear_loss(wording) or (how == "shed" and not self.is_given(wording))
+            ):
                 return unread(
                     sentence, map(self.spelling, [*self._given_nouns.get(wording.noun, ()), wording])
                 )

@@ -3,13 +3,14 @@
 from turnto.compile.sentences.acts import Act, Clause
 from turnto.compile.sentences.clauses import LINK, Arm
 from turnto.compile.sentences.condition import Test
-from turnto.compile.sentences.holding import needed_by
+from turnto.compile.sentences.holding import needed_by, used_by
 from turnto.compile.sentences.labels import label_of
 from turnto.compile.sentences.paying import is_charged_there, payment
 from turnto.compile.sentences.premises import Premise
 from turnto.compile.sentences.reach import is_bare
 from turnto.compile.sentences.scene import WON, Draft, Way
 from turnto.compile.sentences.steps import Steps, optional
+from turnto.compile.sentences.writing import UNREAD
 
 CHOOSES = r"\b(?:@may|will you|would you|do you|choose|decide|options?|choices?)\b|\?"
 
@@ -73,6 +74,11 @@ def add_way(
         asked.test.are_skills for asked, _ in premise.parts
     ):
         needs.append(needed_by(f"{clause.heads} {arm.body}", scene))
+        if not needs[-1] and not is_told:
+            way.uses = used_by(f"{clause.heads} {arm.body}", scene)
+            way.is_at_hand = any(map(scene.brings_in, way.uses))
+    if not any(needs) and steps.words(r"\byou can,? and (?:you )?@wish").search(clause.heads):
+        needs.append(UNREAD)
     is_tested = any(test != WON for test in way.conditions) and not premise.has("outcome")
     way.conditions += filter(None, needs)
     way.own = [test for test in way.conditions if test != WON]

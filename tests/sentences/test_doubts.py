@@ -1,0 +1,53 @@
+"""What must be unread, or left as story, once the whole book is known."""
+
+import pytest
+
+from tests.sentences.books import around, failures, in_short
+from turnto import check, read
+
+FIGHT = "## 1\nRAT SKILL 5 STAMINA 4\n\nIf you win, turn to 2.\n\n## 2\nYou have won.\n"
+
+
+@pytest.mark.parametrize(
+    ("opening", "unread"),
+    [
+        ("Your SKILL is seven more than half the throw of a die.", ["skill"]),
+        ("Share 30 points between SKILL, STAMINA and LUCK.", ["skill", "stamina", "luck"]),
+        ("First comes your Stamina. Three dice will settle it.", ["stamina"]),
+        ("| SKILL | LUCK |\n|---|---|\n| 9 | 7 |", ["skill", "luck"]),
+        ("Your SKILL is 9. Fate has dealt you a LUCK worth 5.", ["luck"]),
+        ("A hit makes you lose 2 STAMINA. To Test your Luck, roll two dice.", []),
+        ("Your SKILL shows how well you fence.", []),
+        ("Three kings have ruled here, none with much skill.", []),
+    ],
+)
+def test_a_start_in_unknown_words_is_not_left_to_the_kit(write, opening, unread):
+    book = read(write(f"{opening}\n\n{FIGHT}"))
+    asked = [name for name in ("skill", "stamina", "luck") if f'?", {name})' in book.readings.setup]
+    kinds = {sentence.kind for paragraph in book.readings.introduction for sentence in paragraph}
+    assert (asked, "unread" in kinds) == (unread, bool(unread))
+    assert not failures(book)
+
+
+@pytest.mark.parametrize("loss", [3, 10])
+def test_a_link_for_a_score_of_zero_is_no_dead_choice(write, loss):
+    path = write(f"""
+        You start with 10 Life Points.
+
+        ## 1
+        Lose {loss} Life Points. If your Life Points are now zero, turn to 2. Otherwise turn to 3.
+
+        ## 2
+        A hermit revives you. Regain 4 Life Points. Turn to 3.
+
+        ## 3
+        You have won.
+    """)
+    assert [one.code for one in check(path).findings if one.severity != "note"] == []
+
+
+def test_a_thing_that_the_story_may_also_give_is_not_required(write):
+    given = "Add the oar to your possessions. If you give him the oar, turn to 2. To swim, turn to 3."
+    assert "free 2 if has(oar)" in in_short(read(write(around(given))))
+    told = f"{given} // The boatman hands you an oar."
+    assert "?free 2 if unread()" in in_short(read(write(around(told))))
