@@ -336,7 +336,9 @@ class Flow:
 
     def _note_row(self, draft: Draft, arm: Arm, lead: Premise) -> None:
         """So that gaps and overlaps can be found."""
-        roll = self.scene.roll
+        roll, last = self.scene.roll, self.steps.premises.last
+        if roll and lead.is_else and last and last[0].test.kind == "chance" and last[0].source != UNREAD:
+            roll.is_used_up = roll.is_open_ended = True
         totals = [asked.test.totals for asked, _ in lead.parts if asked.test.totals is not None]
         if roll and totals and arm.heads and (not arm.is_nested or len(lead.parts) == 1):
             roll.rows.append((draft, totals[0]))

@@ -63,8 +63,8 @@ def _dice(text: str, scene: Scene) -> Test | None:
         if roll:
             roll.is_open_ended |= bool(found)
         return None
-    if roll is None:
-        return Test(UNREAD, "chance")
+    if roll is None or roll.is_used_up:
+        return Test(UNREAD, "chance")  # It may be of a roll that is only implied.
     if bounds.score:
         roll.against = scene.book.scores.use(bounds.score)
         roll.is_open_ended = True

@@ -132,6 +132,7 @@ class Roll:
     is_modified: bool = False
     against: str = ""  # The score that it was last compared with.
     rows: list[tuple[Draft, frozenset[int]]] = field(default_factory=list)
+    is_used_up: bool = False  # An "otherwise" has answered it.
     is_open_ended: bool = False  # Some sentence may cover the results that no row names.
 
 
