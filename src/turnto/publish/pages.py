@@ -10,6 +10,8 @@ from pypdfium2 import raw
 
 from turnto.publish.edition import Edition
 
+_NAME_BYTES = 1024
+
 
 @dataclass(frozen=True, slots=True)
 class Gap:
@@ -22,22 +24,28 @@ class Gap:
     height: float
 
 
-def _indexed(pdf: bytes) -> pypdfium2.PdfDocument:
-    """To find a page that it has not yet met, PDFium walks all the pages again."""
-    document = pypdfium2.PdfDocument(pdf)
+def _destinations(document: pypdfium2.PdfDocument) -> dict[str, int]:
+    """The page of each named place. They are listed once, since PDFium looks a name up by going through them all."""
+    # Likewise, to find a page that it has not yet met, it walks all the pages again.
     for at in range(len(document)):
         document.get_page_size(at)
-    return document
+    pages = {}
+    for at in range(raw.FPDF_CountNamedDests(document)):
+        name, size = ctypes.create_string_buffer(_NAME_BYTES), ctypes.c_long(_NAME_BYTES)
+        place = raw.FPDF_GetNamedDest(document, at, name, size)
+        pages[_text(name.raw)] = raw.FPDFDest_GetDestPageIndex(document, place) + 1
+    return pages
+
+
+def _text(wide: bytes) -> str:
+    return wide.decode("utf-16-le").rstrip("\0")
 
 
 def first_pages(pdf: bytes, edition: Edition) -> dict[str, int]:
     """Pages count from 1, as a viewer counts them, so the even ones are on the left."""
-    pages = {}
-    with _indexed(pdf) as document:
-        for passage in edition.passages:
-            place = raw.FPDF_GetNamedDestByName(document, f"s{passage.number}".encode())
-            pages[passage.number] = raw.FPDFDest_GetDestPageIndex(document, place) + 1
-    return pages
+    with pypdfium2.PdfDocument(pdf) as document:
+        pages = _destinations(document)
+    return {passage.number: pages[f"s{passage.number}"] for passage in edition.passages}
 
 
 def count_pages(pdf: bytes) -> int:
@@ -48,15 +56,24 @@ def count_pages(pdf: bytes) -> int:
 def links_in_sight(pdf: bytes) -> tuple[int, int]:
     """How many links lead to their own spread, and how many there are."""
     near = total = 0
-    with _indexed(pdf) as document:
+    with pypdfium2.PdfDocument(pdf) as document:
+        pages = _destinations(document)
         for number, page in enumerate(document, start=1):
-            position, link = ctypes.c_int(0), raw.FPDF_LINK()
-            while raw.FPDFLink_Enumerate(page, position, link):
-                target = raw.FPDFDest_GetDestPageIndex(document, raw.FPDFLink_GetDest(document, link)) + 1
-                near += target // 2 == number // 2
+            for target in _targets_on(page):
+                near += pages[target] // 2 == number // 2
                 total += 1
             page.close()
     return near, total
+
+
+def _targets_on(page: pypdfium2.PdfPage) -> Iterator[str]:
+    position, link = ctypes.c_int(0), raw.FPDF_LINK()
+    while raw.FPDFLink_Enumerate(page, position, link):
+        annotation, name = raw.FPDFLink_GetAnnot(page, link), (ctypes.c_ushort * (_NAME_BYTES // 2))()
+        raw.FPDFAnnot_GetStringValue(annotation, b"Dest", name, _NAME_BYTES)
+        raw.FPDFPage_CloseAnnot(annotation)
+        if target := _text(bytes(name)):
+            yield target
 
 
 def gaps_in(pdf: bytes, edition: Edition) -> Iterator[Gap]:
