@@ -16,7 +16,7 @@ import turnto
 from benchmarks.manuscripts import write_manuscript
 from turnto.manuscript.text import Picture, paragraphs_in
 
-FORMATS = ("pdf", "epub", "docx", "md")
+FORMATS = ("pdf", "epub", "docx", "md", "html")
 HOSTILE = [
     "<script>alert(1)</script> <b>bold</b> &amp; <!-- gone --> ]]>",
     '#panic("x") #read("book.json") $x^2$ @label <label> /* gone */ // gone',

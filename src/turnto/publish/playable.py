@@ -12,6 +12,7 @@ from turnto.play.sheet import Single
 from turnto.play.telling import introduction_of
 from turnto.program.program import Program
 from turnto.program.serial import to_json
+from turnto.publish.markdown import markdown_of
 from turnto.report.assets import offline_page
 
 
@@ -24,6 +25,8 @@ def playable_page(
 ) -> str:
     """For a book that was renumbered, `numbers` gives each of the author's names its number."""
     data = player_data(program, manuscript, settings=settings)
+    # The player ignores this. It lets turnto read the page back.
+    data["markdown"] = markdown_of(manuscript, manuscript.path.stem)[0]
     if numbers:
         _restore_names(data["program"], {number: name for name, number in numbers.items()})
     return offline_page(

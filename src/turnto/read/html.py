@@ -1,5 +1,6 @@
-"""Read a web page, which may be a published Twine story."""
+"""Read a web page, which may be a published Twine story or one of turnto's own games."""
 
+import json
 from urllib.parse import unquote
 
 from turnto.read.builder import Target
@@ -17,6 +18,11 @@ def read_html(source: Source) -> Document:
 
         return read_published(source, root)
 
+    if (markdown := _embedded(root.findtext(".//script[@id='data']"))) is not None:
+        from turnto.read.markdown import parse_markdown
+
+        return parse_markdown(markdown, source)
+
     has_top = root.xpath("boolean(//@id[. = 'top' or . = 'Top'] | //a/@name[. = 'top' or . = 'Top'])")
 
     def target(address: str) -> Target | None:
@@ -31,3 +37,13 @@ def read_html(source: Source) -> Document:
     author = root.find(".//meta[@name='author']")
     found = {"title": first_text(root, "title"), "author": "" if author is None else author.get("content")}
     return Document(settle_tables(pieces), {key: value for key, value in found.items() if value})
+
+
+def _embedded(data: str | None) -> str | None:
+    """A game that turnto published carries its book as Markdown."""
+    try:
+        found = json.loads(data or "null")
+    except (ValueError, RecursionError):
+        return None
+    is_ours = isinstance(found, dict) and "program" in found and isinstance(found.get("markdown"), str)
+    return found["markdown"] if is_ours else None
