@@ -1,13 +1,12 @@
 """`turnto builds`"""
 
 import os
-import shutil
 
 import click
 
 from turnto.api.book import Book
 from turnto.api.builds import builds
-from turnto.cli.options import book_argument, goal_options, print_json
+from turnto.cli.options import book_argument, goal_options, print_json, text_width, time_option
 from turnto.cli.progress import progress_bar
 from turnto.program.goal import Goal
 from turnto.prove.book import has_goal
@@ -20,15 +19,7 @@ from turnto.report.builds import builds_json, builds_text
     metavar="SKILLS",
     help='Give the walkthrough for these skills ("A,B") or this ready-made character.',
 )
-@click.option(
-    "--time",
-    "seconds",
-    type=click.FloatRange(min=0),
-    default=30,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long to spend on proofs.",
-)
+@time_option("How long to spend on proofs.")
 @goal_options
 @book_argument
 def command(book: Book, goal: Goal, build: str | None, seconds: float, as_json: bool) -> None:
@@ -43,6 +34,6 @@ def command(book: Book, goal: Goal, build: str | None, seconds: float, as_json: 
         click.get_current_context().params["source"],
         goal=book.known(goal) if has_goal(book.graph, goal) else None,
         build=build,
-        width=min(shutil.get_terminal_size().columns, 100),
+        width=text_width(),
     )
     click.echo(text, color=False if os.environ.get("NO_COLOR") else None)

@@ -1,14 +1,13 @@
 """`turnto check`"""
 
 import os
-import shutil
 from pathlib import Path
 
 import click
 
 from turnto.api.book import Book
 from turnto.api.check import check
-from turnto.cli.options import book_argument, goal_options, print_json
+from turnto.cli.options import book_argument, goal_options, print_json, text_width, time_option
 from turnto.cli.progress import progress_bar
 from turnto.files import write_atomically
 from turnto.program.goal import Goal
@@ -19,15 +18,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.option(
-    "--time",
-    "seconds",
-    type=click.FloatRange(min=0),
-    default=30,
-    show_default=True,
-    metavar="SECONDS",
-    help="How long to spend on proofs. With 0, only links and rules are checked.",
-)
+@time_option("How long to spend on proofs. With 0, only links and rules are checked.")
 @click.option(
     "--html", type=_FILE, metavar="FILE", help="Also write a page with the findings beside the map."
 )
@@ -71,7 +62,7 @@ def command(
         print_json(report_json(report))
     else:
         typed = click.get_current_context().params["source"]
-        text = report_text(report, typed, width=min(shutil.get_terminal_size().columns, 100))
+        text = report_text(report, typed, width=text_width())
         click.echo(text, color=False if os.environ.get("NO_COLOR") else None)
     for path in filter(None, (html, comments)):
         click.echo(f"Wrote {path}.", err=True)

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -71,6 +72,23 @@ def goal_options(command: Command) -> Command:
         command(goal=Goal(goal, via, avoid), **options)
 
     return gathered
+
+
+def time_option(help_text: str) -> Callable[[Command], Command]:
+    """Passes `seconds`."""
+    return click.option(
+        "--time",
+        "seconds",
+        type=click.FloatRange(min=0),
+        default=30,
+        show_default=True,
+        metavar="SECONDS",
+        help=help_text,
+    )
+
+
+def text_width() -> int:
+    return min(shutil.get_terminal_size().columns, 100)
 
 
 def print_json(result: object) -> None:

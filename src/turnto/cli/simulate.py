@@ -1,13 +1,11 @@
 """`turnto simulate`"""
 
-import shutil
-
 import click
 
 from turnto.api.book import Book
 from turnto.api.simulate import GAMES, simulate
 from turnto.cli.cluster import cluster_option, submitting_to
-from turnto.cli.options import book_argument, goal_options, print_json
+from turnto.cli.options import book_argument, goal_options, print_json, text_width
 from turnto.cli.waiting import status_line
 from turnto.program.goal import Goal
 from turnto.report.odds import simulation_json, simulation_text
@@ -55,4 +53,4 @@ def command(
     if as_json:
         print_json(simulation_json(result))
     else:
-        click.echo(simulation_text(result, width=min(shutil.get_terminal_size().columns, 100)))
+        click.echo(simulation_text(result, width=text_width()))

@@ -1,12 +1,10 @@
 """`turnto solve`"""
 
-import shutil
-
 import click
 
 from turnto.api.book import Book
 from turnto.api.solve import solve
-from turnto.cli.options import book_argument, goal_options, print_json
+from turnto.cli.options import book_argument, goal_options, print_json, text_width
 from turnto.cli.waiting import status_line
 from turnto.program.goal import Goal
 from turnto.report.odds import odds_json, odds_text
@@ -62,5 +60,5 @@ def command(
     if as_json:
         print_json(odds_json(odds))
     else:
-        width = min(shutil.get_terminal_size().columns, 100)
+        width = text_width()
         click.echo(odds_text(odds, player=player, expect=expect, width=width))
