@@ -76,7 +76,7 @@ def by_icepool(make: Callable[[], Any]) -> dict[int, Fraction]:
 
 
 def by_turnto(text: str) -> dict[int, Fraction]:
-    from turnto.odds.dice.notation import dice_expressions
+    from turnto.odds.dice.roller_notation import dice_expressions
     from turnto.odds.dice.ways import odds_of
 
     (expression,) = dice_expressions(text)

@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from benchmarks.dice_expressions import by_icepool, by_turnto, peers
-from turnto.odds.dice.notation import dice_expressions
+from turnto.odds.dice.roller_notation import dice_expressions
 from turnto.odds.dice.rolling import rolled
 from turnto.play.dice import Dice, seeded
 

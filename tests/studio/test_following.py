@@ -13,7 +13,7 @@ from turnto.manuscript.answers import Answers
 from turnto.manuscript.text import Place
 from turnto.read.answers import add_answer, read_answers, remove_answer
 from turnto.studio.changes import after_links, after_proofs, identity
-from turnto.studio.questions import checked, given
+from turnto.studio.one_click_answers import checked, given
 from turnto.studio.worker import Worker
 
 LINK = Finding("missing-section", "error", "1", "No 9.", Place(3), "9")

@@ -6,7 +6,7 @@ from itertools import islice
 
 from turnto.findings.finding import Finding, Severity, Suggestion
 from turnto.findings.phrasing import acceptance, answer_line, called, counted, listed
-from turnto.links.errors import duplicate_sections, label_mismatches, missing_sections
+from turnto.links.broken_links import duplicate_sections, label_mismatches, missing_sections
 from turnto.links.graph import Graph, Way
 from turnto.links.hypertext import for_hypertext
 from turnto.links.left_out import left_out

@@ -20,7 +20,7 @@ from turnto.read.answers import (
     with_answer,
     without_answer,
 )
-from turnto.read.following import Sections, moves, named_in, renamed, renaming, signs_of
+from turnto.read.answers_renumbered import Sections, moves, named_in, renamed, renaming, signs_of
 
 Document = MutableMapping[str, Any]
 

@@ -8,9 +8,9 @@ from turnto.errors import BookError
 from turnto.manuscript.manuscript import Kit, Manuscript
 from turnto.manuscript.text import Block, Paragraph, Picture, Rules, Table
 from turnto.read.answers import answers_path, read_answers
+from turnto.read.answers_renumbered import followed
 from turnto.read.document.document import Document, Heading
 from turnto.read.document.front_matter import names_in
-from turnto.read.following import followed
 from turnto.read.formats.choose_reader import read_document
 from turnto.read.sections.structure import manuscript_of
 from turnto.read.source.bundled import bundled_games, bundled_kits

@@ -9,7 +9,7 @@ from turnto.findings.phrasing import where_in_book
 from turnto.manuscript.answers import Answers, Rewording
 from turnto.manuscript.manuscript import Kit
 from turnto.manuscript.text import Rules
-from turnto.read.following import former_name
+from turnto.read.answers_renumbered import former_name
 from turnto.sentences import remarks
 from turnto.sentences.language import Language
 from turnto.sentences.meanings import UNKNOWN, Go, If, Node, Turn, Unknown, Unread, Wish, Written, found_in

@@ -27,9 +27,9 @@ from turnto.report.assets import offline_page
 from turnto.report.page import STYLES
 from turnto.sentences.systems.files import system_path
 from turnto.studio import jobs
+from turnto.studio.one_click_answers import checked
 from turnto.studio.open_book import MANUSCRIPTS, NO_ANSWERS, bundled, dropped, watched
 from turnto.studio.publishing import PublishingRoutes
-from turnto.studio.questions import checked
 from turnto.studio.recent import recent_books
 from turnto.studio.requests import SMALL, body_of, field_of, fields_of
 from turnto.studio.series import with_book, with_front, without_front

@@ -11,7 +11,7 @@ from turnto.publish.formats.playable import player_data
 from turnto.report.result import Report
 from turnto.report.view import View, finding_view, findings_view, suggestion_view
 from turnto.studio.changes import Standing, identity
-from turnto.studio.questions import given
+from turnto.studio.one_click_answers import given
 
 
 def check_view(report: Report, standing: Standing) -> View:

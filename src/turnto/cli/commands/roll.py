@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from turnto.cli.options import output_option, print_json, text_width
-from turnto.compile.syntax.dice import EXPLOSIONS
+from turnto.compile.syntax.dice_notation import EXPLOSIONS
 from turnto.files import write_atomically
-from turnto.odds.dice.notation import dice_expressions
+from turnto.odds.dice.roller_notation import dice_expressions
 from turnto.odds.dice.rolling import rolled
 from turnto.odds.dice.ways import odds_of
 from turnto.play.dice import Dice, seeded

@@ -98,7 +98,7 @@ def command(
         picture = means_chart(scored, book.title, score.name, target, suffix)
         write_atomically(output, picture, sources=book.manuscript.sources)
     elif output:
-        from turnto.report.chart import chart
+        from turnto.report.sweep_chart import chart
 
         write_atomically(output, chart(rows, book.title, target, suffix), sources=book.manuscript.sources)
 

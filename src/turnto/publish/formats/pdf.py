@@ -11,11 +11,11 @@ from turnto.publish.edition.edition import Edition, paragraphs_of
 from turnto.publish.edition.pictures import printed_plate
 from turnto.publish.formats.measure_pdf import count_pages, for_the_printer, gaps_in, unsafe_pages
 from turnto.publish.formats.typeset import notices
-from turnto.publish.formats.typeset.furniture import furniture_of, pictures_in
 from turnto.publish.formats.typeset.galley import Galley, Spots, Start
 from turnto.publish.formats.typeset.makeup import STRETCH, make_up
 from turnto.publish.formats.typeset.parts import parts_of
 from turnto.publish.formats.typeset.press import Data, Press
+from turnto.publish.formats.typeset.running_heads_and_art import furniture_of, pictures_in
 
 # Typst needs about 0.4 MB for each section that it holds, so a longer book is set in stretches.
 _MOST_AT_ONCE = 3000

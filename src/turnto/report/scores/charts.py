@@ -9,9 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from turnto.odds.scores.score import Spread
-from turnto.report.chart import MOST_BARS, MOST_NAMED_LINES, label_of, saved, styled, sweep_figure
 from turnto.report.scores.result import ScoreRow
 from turnto.report.scores.text import estimate
+from turnto.report.sweep_chart import MOST_BARS, MOST_NAMED_LINES, label_of, saved, styled, sweep_figure
 
 _TAIL = 0.0001  # So few results at either end are left off.
 _MOST_BARS = 600

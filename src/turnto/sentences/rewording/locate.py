@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from turnto.manuscript.answers import Answers, Rewording, Standing
-from turnto.read.following import masked
+from turnto.read.answers_renumbered import masked
 from turnto.sentences.language import Language
 from turnto.sentences.remarks import folded
 from turnto.sentences.text.lines import Line
