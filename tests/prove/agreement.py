@@ -36,10 +36,10 @@ def compare(book, goal, effort):
     """Asserts that every verdict agrees, and counts them."""
     program = book.program()
     sure, possible = Search(program, goal, sure=True).run(), Search(program, goal, sure=False).run()
-    inquiry = Inquiry(program, goal, Clock(600), effort)
+    inquiry = Inquiry(book.compiled.brief, goal, Clock(600), effort)
     inquiry.explore()
     inquiry.explore_every_way()
-    questions = Questions(program, book.graph)
+    questions = Questions(book.compiled.brief, book.graph)
     for work in (effort.glance, effort.work[-1]):
         questions.settle(inquiry, work)
     counts = Counter({("totals", "followed"): len(inquiry.wide.fields.totals)})

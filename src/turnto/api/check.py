@@ -33,7 +33,7 @@ def check(
     manuscript, compiled, graph = book.manuscript, book.compiled, book.graph
     findings = (*_link_findings(book, goal), *_rule_findings(book))
     proofs = as_read = None
-    if time > 0 and compiled.program:
+    if time > 0 and compiled.brief:
         from turnto.api.certainty.proofs import check_both
 
         if isinstance(book, Series):  # Or compiling it would use up the time that is meant for the proofs.

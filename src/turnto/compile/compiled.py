@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from turnto.findings.finding import Finding
 from turnto.links.graph import RuleWays
 from turnto.manuscript.text import Place
+from turnto.program.drops import written_out
 from turnto.program.program import Program
 from turnto.sentences.readings import Readings
 
@@ -24,9 +26,9 @@ class Use:
     asked: str = ""  # What the author named, where that is a group, or a thing that this one serves as.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Compiled:
-    program: Program | None  # None if there is a rule-error.
+    brief: Program | None  # With its `drops` not yet written out. None if there is a rule-error.
     findings: tuple[Finding, ...]
     readings: Readings
     rule_ways: Mapping[str, RuleWays]
@@ -34,3 +36,7 @@ class Compiled:
     from_prose: frozenset[str | None]  # Sections with a rule read from a sentence; None is the introduction.
     settings: Mapping[str, Setting | None]  # What `--set` can name, and its value unless it is rolled.
     players: tuple[str, ...]
+
+    @cached_property
+    def program(self) -> Program | None:
+        return self.brief and written_out(self.brief)

@@ -13,6 +13,7 @@ from turnto.program.expression import TRUE, Expr, clamp
 from turnto.program.showing import Content, Kind, Text
 
 ASSUMED_MOST = 99  # Of a counted thing, where the book sets no cap.
+MOST_DROPS = 128  # In one option. The proofs try every outcome of a draw that has no more.
 BARE_QUESTION = "Does this apply to you?"  # The sentence of an `Ask` that was given none.
 
 Role = Literal[
@@ -176,6 +177,9 @@ class Option:
     built_in: bool = False  # A shop's, say, or for want of room: no fault, if nobody can take it.
     quote: str = ""  # The author's words.
     place: Place = Place()
+    # In place of an option for each of these things, which is open if it is held and takes one away. `text` is then
+    # the reason that is shown for the loss. No runner meets it: see `drops.written_out`.
+    drops: tuple[str, ...] = ()
     # The rest are only shown.
     label: str = ""  # Its text for a screen, without "turn to 12", where that differs.
     deal: Deal | None = None

@@ -146,9 +146,11 @@ class Flow:
                 yield yes, self.intervals.given(test, True, known)
                 yield no, self.intervals.given(test, False, known)
             case Choice(options):
-                yield from (
-                    (option.then, self.intervals.given(option.open, True, known)) for option in options
-                )
+                for option in options:
+                    kept = (
+                        {name: known[name] for name in known.keys() - option.drops} if option.drops else known
+                    )
+                    yield option.then, self.intervals.given(option.open, True, kept)
             case Roll(into, count, sides, then, keep, lowest):
                 dice, highest = abs(keep) or count, lowest + self.intervals.of(sides, known)[1] - 1
                 yield then, {**known, into: self._fitted(into, (dice * lowest, dice * highest), site)}

@@ -54,15 +54,15 @@ def prove_book(
 
     `surer` are the proofs of the same rules with less assumed. What those showed need not be searched for again.
     """
-    assert compiled.program
+    assert compiled.brief
     clock = Clock(time, progress)
-    questions = Questions(compiled.program, graph, surer.shown if surer else ())
-    belongings = Belongings(compiled.program, compiled, questions.onward, manuscript.answers.series)
+    questions = Questions(compiled.brief, graph, surer.shown if surer else ())
+    belongings = Belongings(compiled.brief, compiled, questions.onward, manuscript.answers.series)
     found = [*findings, *belongings.findings(questions.linked)]
-    caps, builds, winning = Caps(compiled.program, belongings, questions.onward), None, None
-    with _opened(compiled.program, manuscript.answers.series, goal, clock, effort) as inquiry:
+    caps, builds, winning = Caps(compiled.brief, belongings, questions.onward), None, None
+    with _opened(compiled.brief, manuscript.answers.series, goal, clock, effort) as inquiry:
         if inquiry:
-            locals_ = Locals(compiled.program)
+            locals_ = Locals(compiled.brief)
             case = Case(manuscript, graph, compiled, belongings, questions, inquiry, locals_, found)
             winning = Winning(inquiry) if has_goal(graph, goal) else None
             builds = _prove_case(case, winning, caps)
@@ -115,7 +115,7 @@ def prove_builds(
     effort: Effort = Effort(),  # noqa: B008
 ) -> Builds:
     """Only who can win. The walkthrough is for `character`, if one is given."""
-    program = compiled.program
+    program = compiled.brief
     assert program
     clock = Clock(time, progress)
     if has_goal(graph, goal):

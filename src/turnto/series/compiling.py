@@ -97,7 +97,7 @@ class Plan:
         lead = beginnings[0].book
         return replace(
             each[lead],
-            program=program,
+            brief=program,
             findings=tuple(dict.fromkeys(findings)),
             readings=whole_readings(self.shelf, [own.readings for own in each], lead),
             rule_ways={
@@ -130,22 +130,22 @@ class Plan:
         volume, (manuscript, readings) = self.volumes[book], self.source(book, tier)
         joining = Joining(self.common, book, words)
         compiled = compile_book(manuscript, readings, settings, player=player, sharing=joining)
-        if not compiled.program:
+        if not compiled.brief:
             return compiled, None
-        bare = Joining(self.common, book, compiled.program.words)
+        bare = Joining(self.common, book, compiled.brief.words)
         introduction = tuple(
             tuple(one if one.written_at else replace(one, effect="") for one in sentences)
             for sentences in readings.introduction
         )
         declarations = compile_book(
             manuscript, replace(readings, introduction=introduction), settings, trial="pass", sharing=bare
-        ).program
+        ).brief
         unmet = (name for name in volume.survey.with_role("thing", "keyword") if name in volume.survey.tested)
         arrival = volume.arrival if self.has_arrival(book) else None
         return compiled, Part(
-            compiled.program,
+            compiled.brief,
             joining.inferred,
-            declarations or compiled.program,
+            declarations or compiled.brief,
             bare.inferred if declarations else joining.inferred,
             volume.carry_over,
             tuple(name for name in unmet if volume.is_declared and name not in self.common.given),

@@ -129,6 +129,7 @@ class Renaming:
             then=option.then + self._offset,
             open=may,
             sure=may if option.sure is option.open else self.expr(option.sure),
+            drops=tuple(map(self.name, option.drops)),
             picks=option.picks and self._within(option.picks),
             deal=option.deal and self._within(option.deal),
             link=option.link and self._section(option.link),

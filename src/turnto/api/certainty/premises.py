@@ -12,6 +12,7 @@ from turnto.links.reach import loops_in, reached_from, route_to
 from turnto.manuscript.text import paragraphs_in
 from turnto.play.characters import Character
 from turnto.program.as_read import as_read, is_goal, premises_at, with_later_links_offered
+from turnto.program.drops import written_out
 from turnto.program.expression import FALSE, TRUE, Expr, Not, names_in
 from turnto.program.flow import successors
 from turnto.program.goal import Goal
@@ -45,6 +46,10 @@ class Premises:
         return with_later_links_offered(as_read(self.program))
 
     @cached_property
+    def playable(self) -> Program:
+        return written_out(self.program)
+
+    @cached_property
     def whole_book(self) -> tuple[Premise, ...]:
         return tuple(one for one in self.of_sentences if one.section is None)
 
@@ -67,7 +72,7 @@ class Premises:
 
     @cached_property
     def _shown_doubts(self) -> set[object] | None:
-        program = self._book.compiled.program
+        program = self._book.compiled.brief
         if self._trial or not program or all(one.kind != "start" for one in self.of_sentences):
             return None
         return {_origin(one) for block in program.blocks for one, _ in premises_at(block)}
@@ -235,9 +240,12 @@ def assumptions_of(book: Book) -> list[Premise]:
     return [Premise(one.kind, one.section, one.text, one.place) for one in book.tiers.assumptions]
 
 
-def premises_for(book: Book, goal: Goal, character: Character | None = None) -> Premises | None:
-    """None if the rules, as read, have errors."""
-    program = book.as_read.compiled.program
+def premises_for(
+    book: Book, goal: Goal, character: Character | None = None, *, brief: bool = False
+) -> Premises | None:
+    """None if the rules, as read, have errors. Only the proofs can take a `brief` Program."""
+    compiled = book.as_read.compiled
+    program = compiled.brief if brief else compiled.program
     return Premises(book, program, goal, character) if program else None
 
 

@@ -25,12 +25,12 @@ def check_both(
     book: Book, findings: Sequence[Finding], goal: Goal, time: float, progress: Progress | None
 ) -> tuple[Proofs, AsRead | None]:
     """The findings of the proofs include `findings`, and those found only as read."""
-    premises = premises_for(book, goal)
+    premises = premises_for(book, goal, brief=True)
     assumed = _assumed(premises.met() if premises else ())
     deadline = _deadline(book, time)
     share, tier = _FOR_PROVED if assumed else 1, book.proved
     proofs = Proofs(tuple(findings), 1, left=("Nothing is proved until the book's system is confirmed.",))
-    if tier.compiled.program:
+    if tier.compiled.brief:
         part = _part(progress, 0, share)
         proofs = prove_book(book.manuscript, tier.graph, tier.compiled, findings, goal, time * share, part)
         proofs = proofs if tier is book else _playable(proofs, book)
@@ -40,7 +40,7 @@ def check_both(
     if not assumed or not (proofs.undecided or premises.whole_book):
         return replace(proofs, findings=tuple(told)), None
     tier = book.as_read
-    compiled = replace(tier.compiled, program=premises.as_read)
+    compiled = replace(tier.compiled, brief=premises.as_read)
     left = max(0, deadline - monotonic()) * (1 - _FOR_ROUTE)
     part = _part(progress, share, 1, "As read: ")
     # A system or an answer brings rules of its own, which may close a way that was open without them.
@@ -58,21 +58,21 @@ def check_both(
 def builds_both(
     book: Book, goal: Goal, character: Character | None, time: float, progress: Progress | None
 ) -> TieredBuilds:
-    premises = premises_for(book, goal)
+    premises = premises_for(book, goal, brief=True)
     assumed = _assumed(premises.bearing_on_a_win() if premises and has_goal(book.graph, goal) else ())
     deadline = _deadline(book, time)
     share = _FOR_PROVED if assumed else 1
     # With no time, the prover only counts the characters, which the rules as shown will do for.
-    tier, seconds = (book.proved, time * share) if book.proved.compiled.program else (book, 0)
+    tier, seconds = (book.proved, time * share) if book.proved.compiled.brief else (book, 0)
     part = _part(progress, 0, share)
-    walker = character_in(tier.program(), character)
+    walker = character_in(tier.compiled.brief or tier.program(), character)
     proved = prove_builds(book.manuscript, tier.graph, tier.compiled, goal, seconds, part, walker)
     proved = proved if tier is book else with_playable_walkthrough(proved, book)
     is_open = proved.undecided or any(one.can_win is None for one in proved.ready_made)
     if not premises or not assumed or not is_open:
         return tiered(TieredBuilds, proved)
     tier = book.as_read
-    compiled = replace(tier.compiled, program=premises.as_read)
+    compiled = replace(tier.compiled, brief=premises.as_read)
     left = max(0, deadline - monotonic()) * (1 - _FOR_ROUTE)
     part = _part(progress, share, 1, "As read: ")
     found = prove_builds(book.manuscript, tier.graph, compiled, goal, left, part, character)

@@ -49,7 +49,7 @@ def _is_doubtful(game: Game, number: int) -> bool:
 def passed_on(premises: Premises, replay: Replay | None, route: Sequence[str]) -> tuple[Premise, ...]:
     """What a route through the book as read takes for granted."""
     sections = {None, *route}
-    passed = walked(premises.program, replay, route) if replay else None
+    passed = walked(premises.playable, replay, route) if replay else None
     if passed is None:
         passed = [one for one in premises.met() if one.section in sections]
     return premises.in_order([*(one for one in premises.of_sentences if one.section in sections), *passed])

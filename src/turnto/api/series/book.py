@@ -113,7 +113,7 @@ class Series(Book):
             return
         from turnto.prove.findings.belongings import Belongings
 
-        if program := self.compiled.program:
+        if program := self.compiled.brief:
             onward = onward_in(self.graph)
             alone = Belongings(program, self.compiled, onward, series=False).never_given
             brought = Belongings(program, self.compiled, onward, series=True)

@@ -72,11 +72,8 @@ class Purchases:
             Answer(f"Leave the {c.emit.variables[one.ware].label}", leave, one.is_wanted) for one in purchases
         ]
         # One of a kind is not given up for another of the same.
-        counted = {one.ware: one.is_wanted for one in purchases if c.emit.variables[one.ware].kind != "truth"}
-        for name, drop in zip(names, drops(c, names), strict=True):
-            answers.append(
-                drop.only_if(binary("and", drop.test, negation(counted[name]))) if name in counted else drop
-            )
+        counted = (one for one in purchases if c.emit.variables[one.ware].kind != "truth")
+        answers += drops(c, names, {one.ware: negation(one.is_wanted) for one in counted})
         with c.changing(names):
             ask_among(c, answers, "You have no room for it.")
             for one in purchases:

@@ -1,6 +1,8 @@
 """Add to what the reader holds and take from it, within the limits on what can be carried."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import groupby
 
 from turnto.compile.builtins.holdings import (
     all_of_role,
@@ -20,8 +22,12 @@ from turnto.compile.lower.values import number
 from turnto.compile.syntax.mistakes import RuleError
 from turnto.findings.phrasing import listed
 from turnto.program.constructors import any_of, binary, joined
+from turnto.program.drops import drop_name
 from turnto.program.expression import FALSE, TRUE, Binary, Const, Expr, Var
-from turnto.program.program import Group, Store
+from turnto.program.program import MOST_DROPS, Group, Store
+
+# Past this many things, one option stands for dropping any of them, or the Program would grow with their square.
+MOST_LISTED = 32
 
 
 def counted_by(c: Context, limit: Limit) -> list[str]:
@@ -210,7 +216,7 @@ def _fit_one(c: Context, name: str, limits: Sequence[Limit], refused: Label) -> 
         names = counted_by(c, limit)
         answers = [
             Answer(f"Leave the {variable.label}", lambda: c.emit.jump(refused)),
-            *drops(c, [other for other in names if other != name]),
+            *drops(c, names, {name: FALSE}),
         ]
         c.emit.when(
             binary("or", is_full, binary("<", total_of(c, names), most_of(c, limit))),
@@ -220,13 +226,32 @@ def _fit_one(c: Context, name: str, limits: Sequence[Limit], refused: Label) -> 
     _add(c, name, TRUE)
 
 
-def drops(c: Context, names: Sequence[str]) -> list[Answer]:
-    def answer(name: str) -> Answer:
-        variable = c.emit.variables[name]
-        which = "the" if variable.kind == "truth" else "one of your" if variable.role == "stat" else "one"
-        return Answer(f"Drop {which} {variable.label}", lambda: take_one(c, name), is_held(c, name))
+def drops(c: Context, names: Sequence[str], only_if: Mapping[str, Expr] | None = None) -> list[Answer]:
+    """To be asked while all of `names` are `changing`. One of a kind that has a test in `only_if` is not held."""
+    variables, tests = c.emit.variables, only_if or {}
+    is_long = len(names) > MOST_LISTED and c.player is None
+    caps = {stat.high.name for stat in c.stats.values() if isinstance(stat.high, Var)}
 
-    return [answer(name) for name in names]
+    def is_plain(name: str) -> bool:
+        one = variables[name]
+        return (
+            is_long
+            and one.role == "thing"
+            and name not in caps
+            and (one.kind == "truth" or name not in tests)
+        )
+
+    answers = []
+    for are_plain, each in groupby(names, is_plain):
+        run = tuple(each)
+        if are_plain and len(run) > 1:
+            for part in (run[at : at + MOST_DROPS] for at in range(0, len(run), MOST_DROPS)):
+                answers.append(Answer("Drop something", partial(c.emit.written.extend, part), drops=part))
+            continue
+        for name in run:
+            if (test := binary("and", is_held(c, name), tests.get(name, TRUE))) != FALSE:
+                answers.append(Answer(drop_name(variables[name]), partial(take_one, c, name), test))
+    return answers
 
 
 def _take_in_turn(c: Context, names: Sequence[str], count: Expr) -> None:

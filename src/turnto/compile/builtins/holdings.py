@@ -23,6 +23,7 @@ from turnto.compile.lower.values import (
 )
 from turnto.compile.syntax.mistakes import RuleError
 from turnto.program.constructors import any_of, binary, joined
+from turnto.program.drops import any_held
 from turnto.program.expression import FALSE, TRUE, Expr, Var
 from turnto.program.program import Role, Variable
 
@@ -115,7 +116,7 @@ def variable_of(c: Context, name: str) -> Variable:
 
 
 def is_held(c: Context, name: str) -> Expr:
-    return Var(name) if c.emit.variables[name].kind == "truth" else binary("<", FALSE, Var(name))
+    return any_held(c.emit.variables[name])
 
 
 def total_of(c: Context, names: Iterable[str]) -> Expr:

@@ -34,6 +34,7 @@ class Answer:
     test: Expr = TRUE
     text: Text = ()  # Where that is not just its name.
     deal: Deal | None = None
+    drops: tuple[str, ...] = ()  # As in an `Option`.
 
     def only_if(self, test: Expr) -> "Answer":
         return replace(self, test=test)
@@ -45,11 +46,20 @@ def put_answers(c: Context, answers: Sequence[Answer], question: str) -> list[tu
         return []
     offers = []
     for one in answers:
-        text, then = one.text or (Words(one.name),), c.emit.new_block()
+        text, then = c.emit.reason if one.drops else one.text or (Words(one.name),), c.emit.new_block()
         option = Option(
-            one.name, text, then, one.test, one.test, built_in=True, quote=spelling(text), place=c.book_place
+            one.name,
+            text,
+            then,
+            one.test,
+            one.test,
+            built_in=True,
+            quote=one.name if one.drops else spelling(text),
+            place=c.book_place,
+            drops=one.drops,
+            deal=one.deal,
         )
-        offers.append(Offer(replace(option, deal=one.deal), Word(one.name)))
+        offers.append(Offer(option, Word(one.name)))
     present(c, offers, question)
     return [(offer.option.then, answer) for offer, answer in zip(offers, answers, strict=True)]
 

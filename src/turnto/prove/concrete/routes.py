@@ -9,10 +9,12 @@ from turnto.errors import BookError
 from turnto.findings.finding import Replay
 from turnto.play.dice import Dice, seeded
 from turnto.play.game import Game
+from turnto.program.drops import drop_name
 from turnto.program.program import Choice, Option, Pick, Program, Roll, Unread
 from turnto.prove.concrete.functions import State
 from turnto.prove.concrete.run import Runner, Visit
-from turnto.prove.model.graph import Face
+from turnto.prove.model.dropping import PICKED
+from turnto.prove.model.graph import Dropped, Face
 from turnto.prove.proofs import Step
 
 _MOST_TRIED = 4_000  # States, in looking for a new route.
@@ -100,12 +102,12 @@ def _nearby(runner: Runner, visit: Visit) -> Iterator[tuple[int, Visit]]:
 
 
 def replayed(program: Program, runner: Runner, visit: Visit) -> Route | None:
-    """None if the interpreter does not go the same way."""
+    """None if the interpreter does not go the same way. The Program is written out."""
     trail = visit.trail()
     character = runner.cast.characters[visit.who]
     rolls: list[int] = []
     steps: list[Step] = []
-    options: list[tuple[int, Option]] = []
+    options: list[tuple[int, Option | str]] = []  # What is dropped is known by its option's name.
     for before, after in pairwise(trail):
         assert after.edge
         match act := after.edge.act:
@@ -119,6 +121,10 @@ def replayed(program: Program, runner: Runner, visit: Visit) -> Route | None:
             case Option():
                 options.append((len(steps), act))
                 steps.append(Step(after.edge.section, ""))
+            case Dropped(names):
+                dropped = names[before.state[runner.model.slots[PICKED.name]]]
+                options.append((len(steps), drop_name(program.variables[dropped])))
+                steps.append(Step(after.edge.section, ""))
     choices = []
     try:
         game = Game(program, Dice(seeded(0), rolls))
@@ -131,8 +137,12 @@ def replayed(program: Program, runner: Runner, visit: Visit) -> Route | None:
             if option:
                 if not isinstance(game.pause, Choice):
                     return None
-                number = next((number for number, each in enumerate(game.choices, 1) if each is option), 0)
-                steps[at] = Step(steps[at].section, game.text_of(option))
+                numbered = enumerate(game.choices, 1)
+                found = next((pair for pair in numbered if pair[1] is option or pair[1].name == option), None)
+                if not found:
+                    return None
+                number, taken = found
+                steps[at] = Step(steps[at].section, game.text_of(taken))
                 game.choose(number)
                 choices.append(number)
     except BookError:

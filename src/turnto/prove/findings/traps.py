@@ -51,7 +51,7 @@ def _reported(case: Case, trap: Trap, doubts: list[tuple[str | None, Doubt]]) ->
     has_decisions = any(edge.act for edge in trap.edges)
     if case.is_reported(sections, "rule-error") or (has_decisions and case.is_reported(sections, "trap")):
         return
-    if not (route := replayed(inquiry.program, inquiry.narrow.runner, trap.witness)):
+    if not (route := replayed(inquiry.playable, inquiry.narrow.runner, trap.witness)):
         doubts.append((entrance, "too rich"))
         return
     here = f"section {called(entrance)}" if entrance else "the setup"

@@ -49,6 +49,13 @@ class Face:
 
 
 @dataclass(frozen=True, slots=True)
+class Dropped:
+    """The reader drops the one of these things that they have just picked."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Mark:
     """What an edge stands for. The question "can this happen?" is about all the edges that bear one mark."""
 
@@ -86,7 +93,7 @@ class Edge:
     unread: bool = False  # Its draws stand for an unread effect.
     asked: bool = False  # It is one of the two answers to an unread condition.
     tainted: bool = False  # It is in doubt only through values that something unread may have changed.
-    act: Option | Roll | Face | None = None  # What the reader or the dice do.
+    act: Option | Roll | Face | Dropped | None = None  # What the reader or the dice do.
     mark: Mark | None = None
     enters: str | None = None  # The section at which it arrives.
     unwritten: str | None = None  # The missing section at which it wins.

@@ -30,12 +30,14 @@ from turnto.program.program import (
     Variable,
 )
 from turnto.prove.model.doubt import closure, with_doubts
+from turnto.prove.model.dropping import PICKED, Dropping, dropping
 from turnto.prove.model.graph import (
     OVER,
     START,
     WIN,
     Assign,
     Draw,
+    Dropped,
     Edge,
     Face,
     Mark,
@@ -98,6 +100,8 @@ class _Lowering:
         self._waiting: list[Position] = []
         self._via = {section: f"goal:via:{section}" for section in goal.via}
         self.flags = {name: Variable(name, 0, 1, "local", "truth") for name in (*self._via.values(), STRAYED)}
+        self.flags[PICKED.name] = PICKED
+        self._droppings: dict[tuple[str, ...], Dropping] = {}
         self.size = ANYWHERE + 1
         self._computed = False
 
@@ -227,11 +231,19 @@ class _Lowering:
             sure = option.sure if option.offered else FALSE
             mark = choice_of(option, edge.section)
             taken = replace(edge, guard=option.open, sure=sure, act=option, mark=mark)
-            yield from self._run(taken, (option.then, 0))
+            yield from self._dropping(taken, option) if option.drops else self._run(taken, (option.then, 0))
         # A link to be taken later is a way out that may win, so it saves a reader from being stuck for certain.
         may_be_stuck = negation(any_of(option.sure for option in options if option.offered))
         is_stuck = negation(any_of(option.open for option in options))
         yield replace(edge, guard=may_be_stuck, sure=is_stuck, mark=Mark("stuck", edge.section))
+
+    def _dropping(self, edge: Edge, option: Option) -> Iterator[Edge]:
+        if option.drops not in self._droppings:
+            self._droppings[option.drops] = dropping([self._program.variables[name] for name in option.drops])
+        parts, picked, then = self._droppings[option.drops], self._fresh(), self._node((option.then, 0))
+        yield replace(edge, target=picked, draws=parts.draws, act=None, mark=None)
+        yield Edge(picked, then, edge.section, parts.held, parts.held, parts.taken, act=Dropped(option.drops))
+        yield Edge(picked, edge.source, edge.section, parts.not_held, parts.not_held, parts.left)
 
     def _ending(self, edge: Edge, ending: Ending) -> Iterator[Edge]:
         named = self._goal.sections

@@ -9,7 +9,7 @@ from functools import cache
 from heapq import heappop, heappush
 
 from turnto.program.constructors import negation, remade
-from turnto.program.expression import Binary, Const, Expr, Not, Var, evaluate, names_in
+from turnto.program.expression import Binary, Cond, Const, Expr, Not, Var, evaluate, names_in
 from turnto.prove.model.characters import Cast
 from turnto.prove.model.graph import START, Assign, Edge, Model
 from turnto.prove.model.totals import Limit, Total, by_cases, limit_in, totals_in
@@ -262,6 +262,10 @@ def _results(name: str, value: Expr, fields: Fields) -> Transfer:
             return known[field]
 
         return mapped
+    if isinstance(value, Cond):
+        yes, no = _restriction(value.test, fields), _restriction(negation(value.test), fields)
+        one, other = _results(name, value.yes, fields), _results(name, value.no, fields)
+        return lambda sets: ((some := yes(sets)) and one(some)) | ((rest := no(sets)) and other(rest))
     if fields.variables[name].kind == "truth":
         yes, no = _restriction(value, fields), _restriction(negation(value), fields)
         return lambda sets: (yes(sets) and fields.bit(name, 1)) | (no(sets) and fields.bit(name, 0))

@@ -3,10 +3,11 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from random import Random
 from typing import Literal, TypeVar
 
+from turnto.program.drops import written_out
 from turnto.program.expression import Expr
 from turnto.program.goal import Goal
 from turnto.program.program import Program
@@ -67,6 +68,10 @@ class Inquiry:
         self.wide = self.narrow = Prover(self.model, self.cast, clock, space, vital)
         if any(edge.doubtful for edge in self.wide.model.edges):
             self.narrow = Prover(narrowed(self.wide.model), self.cast, clock, space, vital)
+
+    @cached_property
+    def playable(self) -> Program:
+        return written_out(self.program)
 
     @property
     def readings(self) -> list[Prover]:
@@ -149,7 +154,7 @@ class Inquiry:
     def route(self, witness: Visit, holds: Holds | None = None) -> Route | None:
         self.clock.tick()
         runner = self.narrow.runner
-        return replayed(self.program, runner, shortened(runner, witness, holds))
+        return replayed(self.playable, runner, shortened(runner, witness, holds))
 
     def never(self, nodes: Iterable[int], test: Expr) -> bool:
         """True if it is proved that the test never holds at any of these nodes."""

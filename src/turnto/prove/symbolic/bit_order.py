@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from turnto.links.reach import loops_in
 from turnto.program.expression import Binary, Cond, Expr, Item, Not, Var, operands
 from turnto.program.program import Variable
+from turnto.prove.model.dropping import PICKED
 from turnto.prove.model.graph import Model
 
 MOST_LIST_BITS = 160  # A longer list is left out of the diagrams, and may hold anything.
@@ -43,7 +44,9 @@ def bit_order(model: Model) -> list[Bit]:
 
     def rank(group: list[str]) -> tuple[int, int, int]:
         picked = (
-            variables[group[0]].role == "skill" or group[0] == "character" or group[0].startswith("share:")
+            variables[group[0]].role == "skill"
+            or group[0] in ("character", PICKED.name)
+            or group[0].startswith("share:")
         )
         kind = 0 if picked else 3 if variables[group[0]].length else 1 if group[0] in beside else 2
         return kind, given.get(group[0], 0), model.slots[group[0]]
