@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from numba.core import caching, serialize
+from numba.core.runtime import rtsys
 
 
 class _Checked(caching.CompileResultCacheImpl):  # type: ignore[misc]
@@ -27,7 +28,9 @@ class _Mending(caching.FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            # Numba's own first imports all that it could compile with. Compiled code needs only the runtime.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # Unpickling a damaged file can raise anything.
             with suppress(OSError):
                 self.flush()

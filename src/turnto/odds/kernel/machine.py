@@ -4,12 +4,9 @@ They share one record, `SEARCH`, which holds the addresses of arrays that `odds/
 spare each inner call the counting of references and the tests for negative indices.
 """
 
-import sys
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial
-from importlib import import_module
 from pathlib import Path
 from time import monotonic
 from typing import Any, TypeVar, cast
@@ -55,21 +52,6 @@ _WHOLE = (
 # and by how much that may leave any value short.
 _REAL = ("win", "open", "tolerance", "dropped", "excess")
 SEARCH = np.dtype([*((name, np.int64) for name in _WHOLE), *((name, np.float64) for name in _REAL)])
-
-
-def _pass_over_blas() -> None:
-    """Numba imports all of SciPy's linear algebra, to see if `np.convolve` may use it: a sixth of a small solve."""
-    name = "scipy.linalg.cython_blas"
-    if name not in sys.modules:
-        sys.modules[name] = None  # type: ignore[assignment]
-        try:
-            with suppress(ImportError):
-                import_module("numba.np.arraymath")
-        finally:
-            del sys.modules[name]
-
-
-_pass_over_blas()
 
 
 class _Stopwatch(event.Listener):  # type: ignore[misc]
