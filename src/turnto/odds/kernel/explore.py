@@ -3,7 +3,7 @@
 An unfinished state is a member. Its tree stays among the entries until its component is done.
 """
 
-from turnto.odds.kernel.machine import Record, call, inlined, kernel, prefetch, search_at, words_at
+from turnto.odds.kernel.machine import Record, call, inlined, prefetch, search_at, words_at
 from turnto.odds.kernel.table import (
     CURSOR,
     END,
@@ -32,9 +32,12 @@ NO_HOPE_YET = -2
 _UNEXPANDED = -1
 
 
-@kernel
-def explore(s: Record, root: int, effort: int) -> int:
-    """Solves the state whose key is at `root`, pausing after about `effort` entries."""
+def explore(search: int, root: int, effort: int, _fourth: int) -> int:
+    """Solves the state whose key is at `root`, pausing after about `effort` entries.
+
+    It is called by address, or it would be compiled anew into each kernel that steers.
+    """
+    s = search_at(search)
     s.effort = effort
     if s.component >= 0:  # The caller was cut short before it had solved the last one.
         return NEEDS_SOLVING
@@ -108,7 +111,7 @@ def _expand(s: Record, place: int) -> bool:
     member[START] = member[CURSOR] = s.entries_used
     s.entries_used += count
     member[END] = s.entries_used
-    for cursor in range(count):
+    for cursor in range(0 if s.numbering else count):
         entry = start + cursor * stride(s)
         if kind_of(entry) == STATE:
             prefetch(row_at(s, home(s, entry + 8 * KEY)))

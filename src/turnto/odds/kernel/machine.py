@@ -29,6 +29,8 @@ as_word = cast(Callable[[object], int], np.int64)  # So that a kernel is compile
 _WHOLE = (
     # The table: `slots` rows of `row` words. A row is a key of `words` words, a value and, with `picks`, an option.
     *("rows", "slots", "used", "most_used", "words", "row", "picks"),
+    # A `Numbering`'s recipe, if that gives the slots in place of a hash; and the bits of a key that hold its stop.
+    *("numbering", "stop_mask"),
     # Above `key_mask` in a key's last word is its note: how many roundings its value may be out, in `unit`s.
     *("key_mask", "note_shift", "unit", "worst_note"),
     # The successor function, and the trees of the unfinished states.
@@ -44,7 +46,7 @@ _WHOLE = (
     # `bounded` once the table holds pairs of bounds in place of values.
     *("met_open", "bounded", "luck", "path", "path_room", "sweeps"),
     # The function that steers, the relaxed book's search, how to make its keys, and whether a tree has its hopes.
-    *("steer", "relaxed", "projection", "stop_mask", "hoping", "hope_of"),
+    *("steer", "relaxed", "projection", "hoping", "hope_of", "explore"),
     # The key that this search was last asked for by another, why it returned, and the effort that it had left.
     *("asked", "status", "effort"),
 )

@@ -14,7 +14,7 @@ While a tree is being searched, its entries carry notes in words that are otherw
 
 import numpy as np
 
-from turnto.odds.kernel.explore import DONE, FRESH, NEEDS_HOPE, NO_HOPE_YET, explore, put_in
+from turnto.odds.kernel.explore import DONE, FRESH, NEEDS_HOPE, NO_HOPE_YET, put_in
 from turnto.odds.kernel.machine import Record, call, inlined, inner, kernel, reals_at, search_at, words_at
 from turnto.odds.kernel.table import CURSOR, END, ROUNDING, ROUNDINGS, START, copy, find, member_at, row_at
 from turnto.odds.kernel.tree import entry_at, kind_of, number_of, stride, weigh, worth
@@ -59,7 +59,7 @@ def _hope(s: Record, key: int) -> float:
     r = search_at(s.relaxed)
     row = row_at(r, find(r, r.asked))
     if words_at(row)[0] == 0 or words_at(row)[r.words] < 0:
-        r.status = explore(r, r.asked, s.effort)
+        r.status = call(s.explore, s.relaxed, r.asked, s.effort, 0)
         s.effort = r.effort
         if r.status != DONE:
             return -1.0

@@ -31,6 +31,8 @@ def row_at(s: Record, slot: int) -> int:
 @inlined
 def home(s: Record, key: int) -> int:
     words = words_at(key)
+    if s.numbering:
+        return _numbered(s, words[0])
     mixed = (words[s.words - 1] & s.key_mask) * _GOLDEN
     # Here and below, most keys are of one or two words, for which setting a loop up costs more than the work.
     if s.words > 1:
@@ -38,6 +40,19 @@ def home(s: Record, key: int) -> int:
     if s.words > 2:
         mixed = _mixed_further(s, key, mixed)
     return scaled((mixed ^ (mixed >> 32 & 0xFFFFFFFF)) * _GOLDEN, s.slots)
+
+
+@inlined
+def _numbered(s: Record, key: int) -> int:
+    """Keys are compared all the same, so one that the numbering did not foresee only costs time."""
+    recipe = words_at(s.numbering)
+    term = recipe[(key & s.stop_mask) - 1]
+    slot = recipe[term]
+    # Given a count, LLVM would set up vectors for these two or three terms.
+    while recipe[term + 1]:
+        slot += (key >> recipe[term + 2] & recipe[term + 1]) * recipe[term + 3]
+        term += 3
+    return int(slot if 0 <= slot < s.slots else 0)
 
 
 @inner
@@ -134,7 +149,7 @@ def value_of(s: Record, key: int) -> tuple[float, float, float]:
 
 @kernel
 def spread(s: Record, old_slots: int) -> None:
-    """Moves each row to its place, now that there are more slots. They move up, so the last go first."""
+    """Moves each row to its place, now that there are more slots. Most move up, so the last go first."""
     waiting = np.empty((64, s.row), np.int64)
     count = 0
     for slot in range(old_slots - 1, -1, -1):

@@ -6,6 +6,7 @@ import weakref
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from turnto.odds.kernel.machine import SEARCH, callback
 from turnto.odds.kernel.tree import STACK_WORDS
 from turnto.odds.model.goal import MAY_WIN
 from turnto.odds.model.model import Model
+from turnto.odds.model.numbering import Numbering, numbering_of
 from turnto.odds.native.entries import COUNTING, KEY, ROUNDED
 from turnto.odds.native.llvm import Machine
 from turnto.odds.native.successors import expander_of
@@ -28,10 +30,11 @@ EFFORT = 1_000_000  # Entries between looks at the clock.
 _FIRST_SLOTS = 4096
 _MOST_SMALL = 600
 _LOAD, _LAST_LOAD = 0.75, 0.88  # The second is for a table that can grow no more.
+_SPARSE, _SPARSE_IF_SMALL = 4, 16  # How many times the slots that it needs a numbered table may have.
 _LONGEST_WALK = 50_000
 _LEAST_WALKING = 0.1  # Seconds between sweeps.
 _MB = 2**20
-_SOLVE_SMALL = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
+_CALLBACK = ctypes.CFUNCTYPE(*[ctypes.c_int64] * 5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,10 @@ class Bounds:
     lower: float
     upper: float
     value: float | None = None  # The best estimate, if the state was solved.
+
+
+def _explore(search: int, root: int, effort: int) -> int:
+    return int(_CALLBACK(callback(explore.explore))(search, root, effort, 0))
 
 
 def load_kernels(budget: Budget) -> None:
@@ -55,7 +62,7 @@ def load_kernels(budget: Budget) -> None:
     }.items():
         record[name] = value
     with budget.watching():
-        explore.explore(record[0], row.ctypes.data, 0)
+        _explore(record.ctypes.data, row.ctypes.data, 0)
         table.value_of(record[0], row.ctypes.data)
         table.spread(record[0], 0)
     if budget.interrupted:
@@ -70,6 +77,10 @@ class Engine:
         self.expander = expander_of(model)
         self.machine = Machine(self.expander.text, "expand")
         self.may_win = any(site.outcome in MAY_WIN for site in self.expander.sites)  # It has an open ending.
+
+    @cached_property
+    def numbering(self) -> Numbering | None:
+        return numbering_of(self.model)
 
 
 class Search:
@@ -104,6 +115,7 @@ class Search:
         s = self.s = self._record[0]
         s["words"], s["row"], s["picks"] = layout.words, layout.words + 1 + picks, picks
         s["note_shift"], s["key_mask"] = 64 - layout.spare, (1 << 64 - layout.spare) - 1
+        s["stop_mask"] = 2**layout.stop_bits - 1
         # A full note then stands for about as much error as an exact answer may have.
         s["unit"] = max(2**22 >> layout.spare, 1)
         s["win"], s["open"], s["current"], s["component"] = not mean, may_win, -1, -1
@@ -146,7 +158,7 @@ class Search:
         try:
             while not self.stopped and self.states < pause_at:
                 began = now()
-                status = explore.explore(self.s, root, EFFORT)
+                status = _explore(self.address, root, EFFORT)
                 if status == explore.DONE:
                     return True
                 self._serve(status, until)
@@ -173,12 +185,13 @@ class Search:
         """Frees the table. The search is left as one that knows nothing, and has run out of memory."""
         s = self.s
         s["slots"], s["most_used"], s["used"] = _FIRST_SLOTS, _FIRST_SLOTS * _LOAD, 0
+        s["numbering"] = 0
         self._hold("rows", _FIRST_SLOTS * s["row"])
         self.stopped = "memory"
 
     def _turn_to_bounds(self) -> None:
         s = self.s
-        is_cramped = self._most_slots() < 2 * s["slots"]
+        is_cramped = not s["numbering"] and self._most_slots() < 2 * s["slots"]
         table.turn_to_bounds(
             s, self._slack, min(0.3 * s["slots"] / (s["used"] + 1), 1) if is_cramped else 1.0
         )
@@ -285,7 +298,7 @@ class Search:
         if self.s["solve_small"]:
             return False
         self.s["solve_small"] = callback(component.settle_if_small)
-        return bool(_SOLVE_SMALL(int(self.s["solve_small"]))(self.address, int(self.s["component"]), 0, 0))
+        return bool(_CALLBACK(int(self.s["solve_small"]))(self.address, int(self.s["component"]), 0, 0))
 
     def _solve_component(self, until: float) -> None:
         from turnto.odds.search.cycles import BYTES_FOR_ENTRY, Limits, solve_component
@@ -342,19 +355,13 @@ class Search:
         s = self.s
         old, row, most = int(s["slots"]), int(s["row"]), self._most_slots()
         size = 8 * old * row
-        slots = min(
-            int(
-                old
-                * (
-                    4
-                    if size < 20 * _MB
-                    else 2
-                    if size < (100 if self.is_frugal else 400) * _MB
-                    else 1.25 + self.is_frugal / 4
-                )
-            ),
-            most,
-        )
+        slots = min(int(old * self._growth(size)), most)
+        numbering = None if self.is_frugal or s["numbering"] else self.engine.numbering
+        if numbering:
+            # Each row may have to wait elsewhere for its new slot.
+            fitting = min(slots * (_SPARSE_IF_SMALL if size < 8 * _MB else _SPARSE), most - 2 * old)
+            if numbering.count < fitting:
+                return self._number_table(numbering)
         if slots < 1.05 * old:
             if s["most_used"] >= int(old * _LAST_LOAD):
                 raise Halt("memory")
@@ -365,11 +372,24 @@ class Search:
             s["rows"] = self._arrays["rows"].ctypes.data
         elif slots * row > len(self._arrays["rows"]):
             self._reserve(slots * row, (slots if size < _MB // 4 or self.is_frugal else most) * row)
-        s["slots"], s["most_used"] = (
-            slots,
-            int(slots * _LOAD),
-        )
+        s["slots"], s["most_used"] = slots, int(slots * _LOAD)
         self._count_held()
+        table.spread(s, old)
+
+    def _growth(self, size: int) -> float:
+        if size < 20 * _MB:
+            return 4
+        return 2 if size < (100 if self.is_frugal else 400) * _MB else 1.25 + self.is_frugal / 4
+
+    def _number_table(self, numbering: Numbering) -> None:
+        s = self.s
+        old, row = int(s["slots"]), int(s["row"])
+        slots = max(numbering.count + 1, old)  # A look for a key must end at an empty one.
+        if slots * row > len(self._arrays["rows"]):
+            self._reserve(slots * row, slots * row)
+        s["slots"], s["most_used"] = slots, slots - 1
+        self._hold("numbering", len(numbering.recipe))
+        self._arrays["numbering"][:] = numbering.recipe
         table.spread(s, old)
 
     def _reserve(self, least: int, wanted: int) -> None:

@@ -36,11 +36,8 @@ class Steered(Search):
         if relaxed:
             self._projection = relaxed[1]
             s["relaxed"], s["projection"] = relaxed[0].address, relaxed[1].ctypes.data
-            s["steer"], s["stop_mask"], s["tolerance"] = (
-                callback(steer.steer),
-                2**layout.stop_bits - 1,
-                tolerance,
-            )
+            s["steer"], s["explore"] = callback(steer.steer), callback(explore.explore)
+            s["tolerance"] = tolerance
 
     def chain(self) -> Iterator["Steered"]:
         """This search, and each that is more relaxed."""
