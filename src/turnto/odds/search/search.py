@@ -366,7 +366,7 @@ class Search:
             if s["most_used"] >= int(old * _LAST_LOAD):
                 raise Halt("memory")
             s["most_used"] = int(old * _LAST_LOAD)
-            return
+            return None
         if self.is_frugal and size > 32 * _MB:
             self._arrays["rows"].resize(slots * row, refcheck=False)
             s["rows"] = self._arrays["rows"].ctypes.data
