@@ -361,12 +361,13 @@ class Search:
             # Each row may have to wait elsewhere for its new slot.
             fitting = min(slots * (_SPARSE_IF_SMALL if size < 8 * _MB else _SPARSE), most - 2 * old)
             if numbering.count < fitting:
-                return self._number_table(numbering)
+                self._number_table(numbering)
+                return
         if slots < 1.05 * old:
             if s["most_used"] >= int(old * _LAST_LOAD):
                 raise Halt("memory")
             s["most_used"] = int(old * _LAST_LOAD)
-            return None
+            return
         if self.is_frugal and size > 32 * _MB:
             self._arrays["rows"].resize(slots * row, refcheck=False)
             s["rows"] = self._arrays["rows"].ctypes.data
