@@ -38,6 +38,7 @@ class Boxes:
         self._intervals = Intervals(self._model.variables)
         self._intervals.ignored = set()
         self._flags = {name: slot for name, slot in self._model.slots.items() if name.startswith(UNSURE)}
+        self._unraised = dict.fromkeys(self._flags, 0)
         self._weights: dict[int, int] = {}
         self._tests: dict[int, _Test] = {}
 
@@ -136,7 +137,7 @@ class Boxes:
 
     def _test(self, edge: Edge) -> _Test:
         if id(edge.sure) not in self._tests:
-            sure = given(edge.sure, dict.fromkeys(self._flags, 0))
+            sure = given(edge.sure, self._unraised) if self._flags else edge.sure
             self._tests[id(edge.sure)] = _Test(sure, frozenset(names_in(sure)), self._runner.function(sure))
         return self._tests[id(edge.sure)]
 

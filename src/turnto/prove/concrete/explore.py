@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
+from operator import ne
 from random import Random
 
 from turnto.prove.concrete.functions import State
@@ -41,6 +43,7 @@ class Explorer:
             for name, each in model.variables.items()
             if each.role in ("thing", "state") and not each.length
         ]
+        self._last_look: tuple[State, int] = (None,) * len(model.variables), 0  # Where play last began.
         self._is_playing = False
         shift = 0
         for variable in model.variables.values():
@@ -96,7 +99,9 @@ class Explorer:
         """Prefers edges that were seldom used, or that shorten the `distance`. Gives the number of steps taken."""
         self._clock.tick()
         runner, taken, random = self._runner, self.taken, self._random.random
-        look = self._look(visit.state, range(len(visit.state)), 0)
+        state, look = self._last_look
+        look = self._look(visit.state, compress(range(len(state)), map(ne, state, visit.state)), look)
+        self._last_look = visit.state, look
         is_lucky, is_thrifty = random() < _LUCKY, random() < _THRIFTY
         for count in range(1, most + 1):
             steps = runner.open_steps(visit)

@@ -76,9 +76,9 @@ def assigned(assign: Assign, model: Model) -> Function:
 
 def _binary(expr: Binary, model: Model) -> Function:
     operation = _OPERATIONS[expr.op]
-    if expr.op == "+" and (names := _summed(expr)):
+    if expr.op in ("+", "or") and (names := _joined(expr, expr.op)):
         terms = operator.itemgetter(*(model.slots[name] for name in names))
-        return lambda state: sum(terms(state))
+        return (lambda state: sum(terms(state))) if expr.op == "+" else (lambda state: any(terms(state)))
     match expr:
         case Binary(_, Var(name), Const(constant)):
             slot = model.slots[name]
@@ -97,11 +97,11 @@ def _binary(expr: Binary, model: Model) -> Function:
     return lambda state: operation(left(state), right(state))
 
 
-def _summed(expr: Expr) -> list[str] | None:
-    """The variables, if it only adds some up."""
-    if isinstance(expr, Binary) and expr.op == "+":
-        left = _summed(expr.left)
-        return left and (right := _summed(expr.right)) and left + right
+def _joined(expr: Expr, op: Operator) -> list[str] | None:
+    """The variables, if it only joins some by this operator."""
+    if isinstance(expr, Binary) and expr.op == op:
+        left = _joined(expr.left, op)
+        return left and (right := _joined(expr.right, op)) and left + right
     return [expr.name] if isinstance(expr, Var) else None
 
 

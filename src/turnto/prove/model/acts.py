@@ -44,7 +44,7 @@ def _markers(model: Model) -> set[str]:
         for name, each in model.variables.items()
         if each.role in ("keyword", "state", "stat") and each.length is None
     }
-    edges = {edge.shape: edge for edge in model.edges}.values()
+    edges = model.kinds
     for edge in edges:
         markers -= {draw.name for draw in edge.draws}
         markers -= {assign.name for assign in edge.assigns if not assign.reads() <= {assign.name}}
@@ -70,11 +70,13 @@ def _routers(model: Model) -> list[tuple[str, tuple[str, ...]]]:
         edges = [edge for node in loop for edge in model.leaving[node]]
         if not any(edge.enters is not None and edge.target in inside for edge in edges):
             continue
-        changed = markers.intersection(name for edge in edges for name in edge.writes)
+        changed = markers.intersection(frozenset().union(*{edge.writes for edge in edges}))
         tests: dict[str, Counter[str]] = {}
         for edge in edges:
             if edge.section is not None:
-                tests.setdefault(edge.section, Counter()).update(sorted(changed & (edge.reads - edge.writes)))
+                own = tests.get(edge.section) or tests.setdefault(edge.section, Counter())
+                if read := changed & edge.reads:
+                    own.update(sorted(read - edge.writes))
         for section, tested in tests.items():
             keywords = [name for name in tested if model.variables[name].role == "keyword"]
             for names in (

@@ -1,7 +1,6 @@
 """Follow an unread effect to every value that depends on it, so that no "yes" rests on one."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 
 from turnto.program.constructors import all_of, any_of, cond, negation
 from turnto.program.expression import FALSE, TRUE, Binary, Cond, Expr, Item, Var, operands
@@ -11,19 +10,20 @@ from turnto.prove.model.graph import UNSURE, Assign, Edge
 
 def with_doubts(edges: list[Edge]) -> tuple[list[Edge], dict[str, Variable]]:
     """Each variable that can be in doubt gets a flag, and an edge is sure only if its guard needs none such."""
-    doubted = _spread({(edge.shape, edge.unread): edge for edge in edges}.values())
+    # The flags serve the narrow reading, so an edge that it never takes raises none.
+    doubted = _spread({(edge.shape, edge.unread): edge for edge in edges if edge.sure != FALSE}.values())
     if not doubted:
         return edges, {}
     flags = {UNSURE + name: Variable(UNSURE + name, 0, 1, "local", "truth") for name in sorted(doubted)}
     done: dict[tuple[object, ...], Edge] = {}  # Edges that were alike stay so, and share the work.
-    flagged = []
+    flagged, doubts = [], _Doubts(doubted)
     for edge in edges:
         if (key := (edge.shape, id(edge.sure), edge.unread)) not in done:
-            done[key] = _flagged(edge, doubted)
+            done[key] = _flagged(edge, doubts)
         like = done[key]
         is_same = like.sure is edge.sure and like.assigns is edge.assigns
         flagged.append(
-            edge if is_same else replace(edge, sure=like.sure, assigns=like.assigns, tainted=like.tainted)
+            edge if is_same else edge.but(sure=like.sure, assigns=like.assigns, tainted=like.tainted)
         )
     return flagged, flags
 
@@ -50,30 +50,40 @@ def closure(names: Iterable[str], following: dict[str, set[str]]) -> set[str]:
     return found
 
 
-def _flagged(edge: Edge, doubted: Collection[str]) -> Edge:
-    flags = []
+def _flagged(edge: Edge, doubts: "_Doubts") -> Edge:
+    flags, doubted = [], doubts.doubted
     needed = [edge.sure]
     for assign in edge.assigns:
         if assign.name in doubted:
-            parts = [_doubt(value, doubted) for value in assign.values]
+            parts = [doubts.of(value) for value in assign.values]
             if assign.index is not None:
-                parts += [_doubt(assign.index, doubted), Var(UNSURE + assign.name)]
+                parts += [doubts.of(assign.index), Var(UNSURE + assign.name)]
             flags.append(Assign(UNSURE + assign.name, (any_of(parts),)))
     for draw in edge.draws:
         if not edge.unread:
             needed.append(draw.high)
         if draw.name in doubted:
             flags.append(Assign(UNSURE + draw.name, (TRUE if edge.unread else FALSE,)))
-    doubt = any_of(_doubt(expr, doubted) for expr in needed)
+    doubt = any_of(doubts.of(expr) for expr in needed)
     if doubt == FALSE and not flags:
         return edge
     sure, is_read = all_of([edge.sure, negation(doubt)]), not edge.unread and edge.sure == edge.guard
-    return replace(edge, sure=sure, assigns=edge.assigns + tuple(flags), tainted=is_read)
+    return edge.but(sure=sure, assigns=edge.assigns + tuple(flags), tainted=is_read)
 
 
-def _doubt(expr: Expr, doubted: Collection[str]) -> Expr:
-    """True where the value might be another, had the unread effects fallen otherwise."""
-    parts = [_doubt(operand, doubted) for operand in operands(expr)]
+class _Doubts:
+    def __init__(self, doubted: Collection[str]) -> None:
+        self.doubted = doubted
+        self._known: dict[int, Expr] = {}  # By identity: the edges outlive this.
+
+    def of(self, expr: Expr) -> Expr:
+        """True where the value might be another, had the unread effects fallen otherwise."""
+        if id(expr) not in self._known:
+            self._known[id(expr)] = _doubt(expr, list(map(self.of, operands(expr))), self.doubted)
+        return self._known[id(expr)]
+
+
+def _doubt(expr: Expr, parts: list[Expr], doubted: Collection[str]) -> Expr:
     match expr:
         case Var(name) | Item(name) if name in doubted:
             return any_of([Var(UNSURE + name), *parts])

@@ -1,7 +1,6 @@
 """Lower a Program to the proofs' graph."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
 from itertools import islice
 
 from turnto.program.constructors import all_of, any_of, binary, negation, remade
@@ -45,8 +44,8 @@ from turnto.prove.model.graph import (
     choice_of,
     failure_of,
     numbered,
-    pooled,
 )
+from turnto.prove.model.pool import Pool
 from turnto.prove.model.shared_locals import with_shared_locals
 from turnto.prove.queries.time_budget import Clock
 
@@ -61,8 +60,11 @@ Position = tuple[int, int]  # A block, and a statement in it; one past the last 
 def lower(program: Program, goal: Goal, clock: Clock, brought: Collection[str] = ()) -> Model:
     """`brought` is what a reader may bring from another book."""
     lowering = _Lowering(program, goal, clock)
-    edges, shared = with_shared_locals(_needed(lowering.edges(brought)), program.variables)
-    edges, flags = with_doubts(list(pooled(edges)))
+    pool = Pool()
+    edges = pool.edges(_needed(pool.edges(lowering.edges(brought))))
+    edges, shared = with_shared_locals(edges, program.variables)
+    edges, flags = with_doubts(pool.edges(edges))
+    edges = pool.edges(edges) if flags else edges
     kinds = {(edge.shape, id(edge.sure)): edge for edge in edges}.values()
     used = {name for edge in kinds for name in edge.needs | edge.writes} | flags.keys()
     if program.build:
@@ -72,25 +74,39 @@ def lower(program: Program, goal: Goal, clock: Clock, brought: Collection[str] =
     return numbered(variables, edges, lowering.size)
 
 
+def narrowed(model: Model) -> Model:
+    edges = (
+        edge.but(guard=edge.sure, draws=() if edge.unread else edge.draws, unread=False)
+        if edge.doubtful
+        else edge
+        for edge in model.edges
+        if edge.sure != FALSE
+    )
+    return model.with_edges(Pool().edges(edges))
+
+
 def _needed(edges: list[Edge]) -> list[Edge]:
     """Without the stores on which no guard depends. Rolls stay, since a route must say how they fell."""
     fed_by: dict[str, set[str]] = {}
     tested: set[str] = set()
-    for edge in edges:
+    kinds = {(edge.shape, id(edge.sure), edge.unread): edge for edge in edges}
+    for edge in kinds.values():
         tested |= edge.tests if edge.sure is edge.guard else edge.tests | names_in(edge.sure)
         for assign in edge.assigns:
             fed_by.setdefault(assign.name, set()).update(assign.reads())
         for draw in edge.draws:
             (fed_by.setdefault(draw.name, set()) if edge.unread else tested).update(names_in(draw.high))
     needed = closure(tested, fed_by)
-    kept = []
-    for edge in edges:
+    changes: dict[object, dict[str, object]] = {}
+    for kind, edge in kinds.items():
         assigns = tuple(assign for assign in edge.assigns if assign.name in needed)
         draws = tuple(draw for draw in edge.draws if draw.name in needed or not edge.unread)
         if len(assigns) < len(edge.assigns) or edge.unread:
-            edge = replace(edge, assigns=assigns, draws=draws, unread=edge.unread and bool(draws))
-        kept.append(edge)
-    return kept
+            changes[kind] = {"assigns": assigns, "draws": draws, "unread": edge.unread and bool(draws)}
+    return [
+        edge.but(**own) if (own := changes.get((edge.shape, id(edge.sure), edge.unread))) else edge
+        for edge in edges
+    ]
 
 
 class _Lowering:
@@ -102,6 +118,7 @@ class _Lowering:
         self.flags = {name: Variable(name, 0, 1, "local", "truth") for name in (*self._via.values(), STRAYED)}
         self.flags[PICKED.name] = PICKED
         self._droppings: dict[tuple[str, ...], Dropping] = {}
+        self._drawn: dict[tuple[str, ...], tuple[Draw, ...]] = {}
         self.size = ANYWHERE + 1
         self._computed = False
 
@@ -159,7 +176,7 @@ class _Lowering:
             part = self._at(position)
             if isinstance(part, Enter):
                 assigns = tuple(Assign(name, (value,)) for name, value in stored.items())
-                yield from self._entering(replace(edge, assigns=assigns), part.section, position)
+                yield from self._entering(edge.but(assigns=assigns), part.section, position)
                 return
             if not isinstance(part, Store) or part.index is not None:
                 break
@@ -169,7 +186,7 @@ class _Lowering:
             stored[part.name] = value
             position = position[0], position[1] + 1
         assigns = tuple(Assign(name, (value,)) for name, value in stored.items())
-        yield replace(edge, target=self._node(position), assigns=assigns)
+        yield edge.but(target=self._node(position), assigns=assigns)
 
     def _entering(self, edge: Edge, section: str, position: Position) -> Iterator[Edge]:
         inside = self._node((position[0], position[1] + 1))
@@ -182,7 +199,7 @@ class _Lowering:
             yield Edge(threshold, inside, section)
             yield self._winning(threshold, section, None, certain=True)
             inside = threshold
-        yield replace(edge, target=inside, assigns=assigns, enters=section)
+        yield edge.but(target=inside, assigns=assigns, enters=section)
 
     def _winning(self, node: int, section: str | None, target: str | None, certain: bool) -> Edge:
         passed = (Var(flag) for name, flag in self._via.items() if name != target)
@@ -197,32 +214,32 @@ class _Lowering:
         after = position[0], position[1] + 1
         match part:
             case Require(test):
-                yield replace(_guarded(edge, negation(test)), mark=failure_of(part))
+                yield _guarded(edge, negation(test)).but(mark=failure_of(part))
                 yield from self._run(_guarded(edge, test), after)
             case Store(name, value, index) if index is not None:
-                yield replace(edge, target=self._node(after), assigns=(Assign(name, (value,), index),))
+                yield edge.but(target=self._node(after), assigns=(Assign(name, (value,), index),))
             case Fill(name, values):
-                yield replace(edge, target=self._node(after), assigns=(Assign(name, values),))
+                yield edge.but(target=self._node(after), assigns=(Assign(name, values),))
             case Store() | Enter():
                 yield from self._run(edge, position)
             case Jump() | Pick():
-                yield replace(edge, target=node)
+                yield edge.but(target=node)
             case Branch(test, yes, no):
                 yield from self._run(_guarded(edge, test), (yes, 0))
                 yield from self._run(_guarded(edge, negation(test)), (no, 0))
             case Roll():
-                yield replace(edge, target=self._node((part.then, 0)), draws=(_total(part),), act=part)
+                yield edge.but(target=self._node((part.then, 0)), draws=(_total(part),), act=part)
             case Chance(times, out_of, yes, no):
                 lucky, unlucky = binary("<", Const(0), times), binary("<", times, out_of)
-                yield from self._run(replace(_guarded(edge, lucky), act=Face(Const(1))), (yes, 0))
-                yield from self._run(replace(_guarded(edge, unlucky), act=Face(out_of)), (no, 0))
+                yield from self._run(_guarded(edge, lucky).but(act=Face(Const(1))), (yes, 0))
+                yield from self._run(_guarded(edge, unlucky).but(act=Face(out_of)), (no, 0))
             case Choice(options):
                 yield from self._choosing(edge, options)
             case Ask(yes=yes, no=no):
                 for then in (yes, no):
-                    yield from self._run(replace(edge, sure=FALSE, asked=True), (then, 0))
+                    yield from self._run(edge.but(sure=FALSE, asked=True), (then, 0))
             case Unread(names=names, then=then):
-                yield replace(edge, target=self._node((then, 0)), draws=self._any_values(names), unread=True)
+                yield edge.but(target=self._node((then, 0)), draws=self._any_values(names), unread=True)
             case Ending():
                 yield from self._ending(edge, part)
 
@@ -230,24 +247,24 @@ class _Lowering:
         for option in options:
             sure = option.sure if option.offered else FALSE
             mark = choice_of(option, edge.section)
-            taken = replace(edge, guard=option.open, sure=sure, act=option, mark=mark)
+            taken = edge.but(guard=option.open, sure=sure, act=option, mark=mark)
             yield from self._dropping(taken, option) if option.drops else self._run(taken, (option.then, 0))
         # A link to be taken later is a way out that may win, so it saves a reader from being stuck for certain.
         may_be_stuck = negation(any_of(option.sure for option in options if option.offered))
         is_stuck = negation(any_of(option.open for option in options))
-        yield replace(edge, guard=may_be_stuck, sure=is_stuck, mark=Mark("stuck", edge.section))
+        yield edge.but(guard=may_be_stuck, sure=is_stuck, mark=Mark("stuck", edge.section))
 
     def _dropping(self, edge: Edge, option: Option) -> Iterator[Edge]:
         if option.drops not in self._droppings:
             self._droppings[option.drops] = dropping([self._program.variables[name] for name in option.drops])
         parts, picked, then = self._droppings[option.drops], self._fresh(), self._node((option.then, 0))
-        yield replace(edge, target=picked, draws=parts.draws, act=None, mark=None)
+        yield edge.but(target=picked, draws=parts.draws, act=None, mark=None)
         yield Edge(picked, then, edge.section, parts.held, parts.held, parts.taken, act=Dropped(option.drops))
         yield Edge(picked, edge.source, edge.section, parts.not_held, parts.not_held, parts.left)
 
     def _ending(self, edge: Edge, ending: Ending) -> Iterator[Edge]:
         named = self._goal.sections
-        yield replace(edge, mark=Mark("end", edge.section))
+        yield edge.but(mark=Mark("end", edge.section))
         if ending.outcome == "win" and not named:
             yield self._winning(edge.source, edge.section, None, certain=True)
         elif ending.outcome == "missing":
@@ -259,9 +276,11 @@ class _Lowering:
             self._computed = True
             left = f"visited:{edge.section}"
             assigns = (Assign(left, (TRUE,)),) if left in self._program.variables else ()
-            yield replace(edge, target=ANYWHERE, sure=FALSE, assigns=assigns)
+            yield edge.but(target=ANYWHERE, sure=FALSE, assigns=assigns)
 
     def _any_values(self, names: Collection[str]) -> tuple[Draw, ...]:
+        if (key := tuple(names)) in self._drawn:
+            return self._drawn[key]
         draws = []
         for name in dict.fromkeys(names):
             variable = self._program.variables[name]
@@ -269,11 +288,11 @@ class _Lowering:
             if variable.ceiling and variable.ceiling not in names:
                 high = binary("max", Const(variable.low), binary("min", Var(variable.ceiling), high))
             draws.append(Draw(name, Const(variable.low), high))
-        return tuple(draws)
+        return self._drawn.setdefault(key, tuple(draws))
 
 
 def _guarded(edge: Edge, test: Expr) -> Edge:
-    return replace(edge, guard=test, sure=test)
+    return edge.but(guard=test, sure=test)
 
 
 def _total(roll: Roll) -> Draw:

@@ -23,6 +23,9 @@ def with_shared_locals(
     renamed, shared = _shared(edges, live, own, variables)
     changed = []
     for edge in edges:
+        if not live.get(edge.source) and own.isdisjoint(edge.writes):
+            changed.append(edge)
+            continue
         before, after = live.get(edge.source, set()), live.get(edge.target, set())
         assigns = tuple(each for each in edge.assigns if each.name not in own or each.name in after)
         written = {renamed.get(each.name) for each in assigns} | {
@@ -31,8 +34,8 @@ def with_shared_locals(
         ending = set() if edge.target == OVER else before - after - _held(edge)
         done = sorted({renamed[name] for name in ending & own} - written)
         if done or not own.isdisjoint(edge.needs | edge.writes):
-            edge = _renamed(replace(edge, assigns=assigns), renamed)
-            edge = replace(edge, assigns=(*edge.assigns, *(_cleared(shared[name]) for name in done)))
+            edge = _renamed(edge.but(assigns=assigns), renamed)
+            edge = edge.but(assigns=(*edge.assigns, *(_cleared(shared[name]) for name in done)))
         changed.append(edge)
     return changed, shared
 
@@ -64,7 +67,7 @@ def _shared(
     """Each local takes the first variable of its own range that none of its rivals has."""
     rivals: dict[str, set[str]] = {}
     for edge in edges:
-        together = (live.get(edge.target, set()) | edge.writes | _held(edge)) & own
+        together = own & live.get(edge.target, set()) | own & edge.writes | own & _held(edge)
         for name in together:
             rivals.setdefault(name, set()).update(together)
     renamed: dict[str, str] = {}
@@ -97,8 +100,7 @@ def _renamed(edge: Edge, names: Mapping[str, str]) -> Edge:
         return expr if names.keys().isdisjoint(names_in(expr)) else inside(expr)
 
     guard = changed(edge.guard)
-    return replace(
-        edge,
+    return edge.but(
         guard=guard,
         sure=guard if edge.sure is edge.guard else changed(edge.sure),
         stated=edge.guard,

@@ -17,6 +17,7 @@ from turnto.prove.queries.time_budget import Clock
 
 MOST_VALUES = 128
 _REACHED = 1
+_MANY = 8  # Variables on an edge, past which it is quicker to look its result up.
 _SPARE = 8  # How far above its limit a total is followed.
 Sets = int
 Transfer = Callable[[Sets], Sets]
@@ -35,6 +36,8 @@ class Fields:
             if variable.length is None and count <= MOST_VALUES:
                 self.shift[name], self.mask[name] = at, ((1 << count) - 1) << at
                 at += count
+        # By a test's identity, and whether it holds. The test is kept, or its id might be used again.
+        self.restrictions: dict[tuple[int, bool], tuple[Expr, Transfer]] = {}
         self.totals: dict[Total, _Tally] = {}
         for total, limit in totals_in(model).items():
             if limit + _SPARE < MOST_VALUES and all(name in self.mask for name, _ in total):
@@ -58,6 +61,7 @@ class _Tally:
         self._fields, self.weights, self._shift, self._top = fields, dict(total), shift, top
         self.zero, self._mask = 1 << shift, ((2 << top) - 1) << shift
         self._members = sum(fields.mask[name] for name in self.weights)
+        self.bits = self._mask | self._members
         # For each highest total, the values of its members that would not fit in it.
         self._too_many = [
             sum(
@@ -217,7 +221,18 @@ def _transfer(edge: Edge, fields: Fields) -> Transfer:
             after = after and change(sets, after)
         return after
 
+    if len(edge.reads) + len(edge.writes) > _MANY:
+        return _remembering(transfer, edge.reads | edge.writes, fields)
     return transfer if written or tested else restrict
+
+
+def _remembering(transfer: Transfer, names: frozenset[str], fields: Fields) -> Transfer:
+    """Most of what changes from one sweep to the next is of no concern to one edge."""
+    concern = _REACHED + sum(fields.mask.get(name, 0) for name in names)
+    for tally in fields.totals.values():
+        concern |= 0 if names.isdisjoint(tally.weights) else tally.bits
+    remembered, rest = cache(transfer), ~concern
+    return lambda sets: (after := remembered(sets & concern)) and after | sets & rest
 
 
 def _only_variable(expr: Expr, fields: Fields) -> str | None:
@@ -225,8 +240,14 @@ def _only_variable(expr: Expr, fields: Fields) -> str | None:
     return name if len(names) == 1 and (name := names.pop()) in fields.mask else None
 
 
-def _restriction(test: Expr, fields: Fields) -> Transfer:
+def _restriction(test: Expr, fields: Fields, holds: bool = True) -> Transfer:
     """Takes away values with which the test fails, and gives 0 if it must fail."""
+    if (key := (id(test), holds)) not in fields.restrictions:
+        fields.restrictions[key] = test, _restricting(test if holds else negation(test), fields)
+    return fields.restrictions[key][1]
+
+
+def _restricting(test: Expr, fields: Fields) -> Transfer:
     if isinstance(test, Const):
         return (lambda sets: sets) if test.value else (lambda _: 0)
     if name := _only_variable(test, fields):
@@ -238,13 +259,13 @@ def _restriction(test: Expr, fields: Fields) -> Transfer:
         return fields.totals[limit.total].restriction(limit)
     match by_cases(test) or test:
         case Binary("and" | "or" as op, left, right):
-            one, other = _restriction(left, fields), _restriction(right, fields)
-            return (lambda sets: other(one(sets))) if op == "and" else (lambda sets: one(sets) | other(sets))
+            is_both, holds = op == "and", True
         case Not(Binary("and" | "or" as op, left, right)):
-            return _restriction(
-                Binary("or" if op == "and" else "and", negation(left), negation(right)), fields
-            )
-    return lambda sets: sets
+            is_both, holds = op == "or", False
+        case _:
+            return lambda sets: sets
+    one, other = _restriction(left, fields, holds), _restriction(right, fields, holds)
+    return (lambda sets: other(one(sets))) if is_both else (lambda sets: one(sets) | other(sets))
 
 
 def _results(name: str, value: Expr, fields: Fields) -> Transfer:
@@ -263,11 +284,11 @@ def _results(name: str, value: Expr, fields: Fields) -> Transfer:
 
         return mapped
     if isinstance(value, Cond):
-        yes, no = _restriction(value.test, fields), _restriction(negation(value.test), fields)
+        yes, no = _restriction(value.test, fields), _restriction(value.test, fields, False)
         one, other = _results(name, value.yes, fields), _results(name, value.no, fields)
         return lambda sets: ((some := yes(sets)) and one(some)) | ((rest := no(sets)) and other(rest))
     if fields.variables[name].kind == "truth":
-        yes, no = _restriction(value, fields), _restriction(negation(value), fields)
+        yes, no = _restriction(value, fields), _restriction(value, fields, False)
         return lambda sets: (yes(sets) and fields.bit(name, 1)) | (no(sets) and fields.bit(name, 0))
     return lambda _: fields.mask[name]
 

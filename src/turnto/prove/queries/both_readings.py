@@ -18,8 +18,8 @@ from turnto.prove.concrete.routes import Holds, Route, replayed, shortened
 from turnto.prove.concrete.run import Visit
 from turnto.prove.model.acts import fold_acts
 from turnto.prove.model.characters import Cast
-from turnto.prove.model.graph import Edge, narrowed
-from turnto.prove.model.lower import lower
+from turnto.prove.model.graph import Edge
+from turnto.prove.model.lower import lower, narrowed
 from turnto.prove.proofs import Verdict
 from turnto.prove.queries.reachability import Hunt, Prover
 from turnto.prove.queries.time_budget import Allowance, Clock, Overrun

@@ -57,12 +57,18 @@ def _without_plain_exits(model: Model, inside: set[int]) -> set[int]:
 
     An action is open only while some link is, so it holds nobody.
     """
-    waiting = list(inside)
-    while waiting:
-        if (node := waiting.pop()) in inside:
-            ways = [edge for edge in model.leaving[node] if not edge.is_action]
-            out = [edge for edge in ways if edge.target not in inside]
-            if len(out) == len(ways) or any(edge.sure == TRUE for edge in out):
+    ways = {node: [edge for edge in model.leaving[node] if not edge.is_action] for node in inside}
+    staying = {node: len(own) for node, own in ways.items()}
+    out = [edge for own in ways.values() for edge in own if edge.target not in inside]
+    left = [node for node, count in staying.items() if not count]
+    while out or left:
+        if left:
+            if (node := left.pop()) in inside:
                 inside.remove(node)
-                waiting += model.backward[node]
+                out += (edge for edge in model.arriving[node] if edge.source in inside and not edge.is_action)
+        else:
+            edge = out.pop()
+            staying[edge.source] -= 1
+            if not staying[edge.source] or edge.sure == TRUE:
+                left.append(edge.source)
     return inside

@@ -70,7 +70,7 @@ class Prover:
         """For each wide variable, a value well above any that the book tests it against."""
         variables = self.model.variables
         most = {name: 0 for name, each in variables.items() if each.high > 255 and each.length is None}
-        for edge in self.model.edges:
+        for edge in self.model.kinds:
             for name in edge.tests & most.keys():
                 values = (abs(part.value) for part in parts_of(edge.guard) if isinstance(part, Const))
                 most[name] = max([most[name], *(value for value in values if value < variables[name].high)])
@@ -78,7 +78,7 @@ class Prover:
 
     @cached_property
     def all_names(self) -> frozenset[str]:
-        return frozenset().union(*(edge.reads for edge in self.model.edges))
+        return frozenset().union(*(edge.reads for edge in self.model.kinds))
 
     @cached_property
     def costly(self) -> frozenset[str]:

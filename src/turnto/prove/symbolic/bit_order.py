@@ -6,7 +6,7 @@ from turnto.links.reach import loops_in
 from turnto.program.expression import Binary, Cond, Expr, Item, Not, Var, operands
 from turnto.program.program import Variable
 from turnto.prove.model.dropping import PICKED
-from turnto.prove.model.graph import Model
+from turnto.prove.model.graph import Edge, Model
 
 MOST_LIST_BITS = 160  # A longer list is left out of the diagrams, and may hold anything.
 
@@ -26,7 +26,10 @@ def bit_order(model: Model) -> list[Bit]:
     given: dict[str, int] = {}
     # Numbers that are added or compared have their bits side by side, or the diagrams would list every pair.
     beside: dict[str, list[str]] = {name: [] for name, each in variables.items() if width_of(each) > 1}
+    earliest: dict[object, Edge] = {}
     for edge in sorted(model.edges, key=lambda edge: model.lateness[edge.source]):
+        earliest.setdefault(edge.shape, edge)
+    for edge in earliest.values():
         for name in edge.writes:
             given.setdefault(name, model.lateness[edge.source])
         sums = list(_sums(edge.guard))
