@@ -9,6 +9,7 @@ from time import monotonic
 from turnto.api.book import Book
 from turnto.api.certainty.odds import Rules, in_both_tiers
 from turnto.api.certainty.premises import Premises, assumptions_of, premises_for
+from turnto.api.series.book import Series
 from turnto.api.sweep import odds_of
 from turnto.compile.sections.written_fights import written_fights
 from turnto.errors import BookError
@@ -21,6 +22,7 @@ from turnto.program.goal import Goal
 from turnto.program.program import Pick, Program
 from turnto.report.result import TieredFight, TieredRow
 from turnto.sentences.readings import Fight
+from turnto.series.shelf import qualified
 
 _UNSEEN = 0.0005  # Less than is ever shown.
 _MOST_SCORES = 40  # Of one stat.
@@ -30,7 +32,7 @@ def fights(book: Book, *, time: float = 30, progress: Progress | None = None) ->
     """The chance that a fresh character, playing as well as possible, wins each. The worst come first."""
     book.program()
     deadline = monotonic() + time
-    written = list(written_fights(book.manuscript, book.readings))
+    written = list(_written_fights(book))
     listed, proved = ([*tier.readings.fights, *written] for tier in (book, book.proved))
     unmatched: dict[tuple[str, str], list[str | None]] = defaultdict(list)
     for fight in proved:
@@ -62,10 +64,26 @@ def by_rolled_start(
         if share <= 0:
             rows.append(TieredRow({name: value}, 0.0, 1.0, None))
             continue
-        rules = _once_for_each_tier(partial(Book.program, settings={name: value}))
+        rules = _once_for_each_tier(partial(type(book).program, settings={name: value}))
         odds = in_both_tiers(book, premises, rules, _solved, share)
         rows.append(TieredRow({name: value}, odds.lower, odds.upper, odds.value, as_read=odds.as_read))
     return tuple(rows)
+
+
+def _written_fights(book: Book) -> Iterator[Fight]:
+    if not isinstance(book, Series):
+        yield from written_fights(book.manuscript, book.readings)
+        return
+    for key, volume in zip(book.plan.shelf.keys, book.plan.volumes, strict=True):
+        for fight in written_fights(volume.manuscript, volume.readings(book.tier)):
+            yield replace(fight, section=qualified(key, fight.section))
+
+
+def _trial(book: Book, section: str, rule: str) -> Program:
+    """In a series, a fight goes by the rules of the book that it is in."""
+    if isinstance(book, Series) and (home := book.plan.shelf.split(section)):
+        return book.trials.program(home[0], rule)
+    return book.program(trial=rule)
 
 
 def _weighed(book: Book, fight: Fight, proved_rule: str | None, deadline: float) -> TieredFight:
@@ -82,7 +100,7 @@ def _weighed(book: Book, fight: Fight, proved_rule: str | None, deadline: float)
         rule = fight.rule if tier is book.as_read else proved_rule
         if rule is None:
             raise BookError("This fight is read only by a system that is not confirmed.")
-        return tier.program(trial=rule)
+        return _trial(tier, section, rule)
 
     try:
         premises = Premises(book, rules(book.as_read), Goal(), trial=section)
@@ -102,7 +120,7 @@ def _over_characters(book: Book, fight: Fight, best: TieredFight, deadline: floa
         return best
     if monotonic() >= deadline:
         return replace(best, varies=True)
-    program = with_exits_closed(as_read(book.as_read.program(trial=fight.rule)), ())
+    program = with_exits_closed(as_read(_trial(book.as_read, fight.section, fight.rule)), ())
     try:
         table = solve_every(program, time=max(0, deadline - monotonic()))
     except BookError:  # There are too many characters.

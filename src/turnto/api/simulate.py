@@ -1,10 +1,9 @@
 """Play a book many times, and count how the games end."""
 
-from collections.abc import Callable
-from os import PathLike
+from collections.abc import Callable, Sequence
 
-from turnto.api.book import Book, opened
 from turnto.api.scores import score_of
+from turnto.api.series.book import Source, opened_together
 from turnto.api.solve import played_by
 from turnto.errors import BookError
 from turnto.odds.result import Odds, Simulation
@@ -20,7 +19,7 @@ MOST_GAMES = 10**12
 
 
 def simulate(
-    book: Book | str | PathLike[str],
+    book: Source | Sequence[Source],
     *,
     goal: Goal | None = None,
     player: str | None = None,
@@ -40,7 +39,7 @@ def simulate(
     """
     if not 1 <= games <= MOST_GAMES:
         raise BookError(f"The number of games must be from 1 to {MOST_GAMES:,}.")
-    book = opened(book)
+    book = opened_together(book)
     goal = book.known(goal) if goal and goal != Goal() else Goal()
     player = player or ("random" if maximise is None and minimise is None else "best")
     program = played_by(book, player)

@@ -1,15 +1,15 @@
 """Work out a book's exact odds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from os import PathLike
 from time import monotonic
 
-from turnto.api.book import Book, opened
+from turnto.api.book import Book
 from turnto.api.certainty.odds import in_both_tiers
 from turnto.api.certainty.premises import character_in, premises_for
 from turnto.api.scores import best_score, winning_strategy, with_ties
+from turnto.api.series.book import Source, opened_together
 from turnto.compile.compiled import Setting
 from turnto.errors import BookError
 from turnto.findings.phrasing import listed
@@ -27,7 +27,7 @@ _FOR_ROUTE = 4.0  # Seconds, at most, to find the few answers that would prove a
 
 
 def solve(
-    book: Book | str | PathLike[str],
+    book: Source | Sequence[Source],
     *,
     goal: Goal | None = None,
     build: str | None = None,
@@ -51,7 +51,7 @@ def solve(
 
     if (time is not None and not time >= 0) or (memory is not None and not memory > 0):
         raise BookError("The time cannot be below 0, and the memory must be above it.")
-    book = opened(book)
+    book = opened_together(book)
     aim = book.known(goal) if goal and goal != Goal() else Goal()
     shown = rules_for(player, book)
     character = None if build is None else character_named(shown, build)

@@ -72,7 +72,7 @@ class Plan:
     ) -> Compiled:
         each, parts = [], list[Part]()
         for book, own in enumerate(self.settings_for_each(settings)):
-            compiled, part = self._compiled(book, tier, own, player, parts[-1].program.words if parts else ())
+            compiled, part = self.part(book, tier, own, player, parts[-1].program.words if parts else ())
             each.append(compiled)
             parts += [part] if part else []
         keyed = list(zip(self.shelf.keys, each, strict=True))
@@ -124,12 +124,18 @@ class Plan:
             players=tuple(name for name in each[0].players if all(name in own.players for own in each)),
         )
 
-    def _compiled(
-        self, book: int, tier: Tier, settings: Mapping[str, Setting], player: str | None, words: Sequence[str]
+    def part(
+        self,
+        book: int,
+        tier: Tier,
+        settings: Mapping[str, Setting],
+        player: str | None,
+        words: Sequence[str],
+        trial: str | None = None,
     ) -> tuple[Compiled, Part | None]:
         volume, (manuscript, readings) = self.volumes[book], self.source(book, tier)
         joining = Joining(self.common, book, words)
-        compiled = compile_book(manuscript, readings, settings, player=player, sharing=joining)
+        compiled = compile_book(manuscript, readings, settings, player=player, trial=trial, sharing=joining)
         if not compiled.brief:
             return compiled, None
         bare = Joining(self.common, book, compiled.brief.words)

@@ -23,6 +23,7 @@ from turnto.series.linking import Beginning
 from turnto.series.links import series_link_findings
 from turnto.series.places import in_files
 from turnto.series.shelf import Shelf, qualified
+from turnto.series.trials import Trials
 from turnto.series.volumes import read_volumes
 from turnto.series.whole import whole_graph, whole_manuscript, whole_readings
 
@@ -104,6 +105,10 @@ class Series(Book):
         vars(other)["tiers"] = self.tiers
         return self if self.is_for_check else other
 
+    @cached_property
+    def trials(self) -> Trials:
+        return Trials(self.plan, self.tier, self.settings, self.beginnings[0].book)
+
     def link_findings(self, goal: Goal) -> list[Finding]:
         return [*series_link_findings(self.plan, self.graph, goal.sections), *self._left_to_the_reader()]
 
@@ -130,7 +135,7 @@ class Series(Book):
         trial: str | None = None,
     ) -> Program:
         if trial:
-            raise BookError("Fights are worked out for one book at a time.")
+            return self.trials.program(self.beginnings[0].book, trial)
         if not (player or settings):
             return super().program()
         other = replace(self)

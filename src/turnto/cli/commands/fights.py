@@ -6,16 +6,19 @@ import click
 
 from turnto.api.book import Book
 from turnto.api.fights import by_rolled_start, fights
-from turnto.cli.options import book_argument, print_json, text_width, time_option
+from turnto.cli.options import books_argument, print_json, text_width, time_option
 from turnto.cli.progress import status_line
 from turnto.report.rows import fights_json, fights_text
 
 
 @click.command()
 @time_option("Stop after this long.")
-@book_argument
+@books_argument
 def command(book: Book, seconds: float, as_json: bool) -> None:
-    """Give the odds of each fight, worst first, and the whole book's by rolled starting score."""
+    """Give the odds of each fight, worst first, and the whole book's by rolled starting score.
+
+    Several books are one series, whose every fight is met by the character who begins it.
+    """
     from turnto.odds.search.budget import Budget
     from turnto.odds.search.search import load_kernels
 

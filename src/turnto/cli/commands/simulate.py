@@ -8,7 +8,7 @@ from turnto.api.book import Book
 from turnto.api.simulate import GAMES, simulate
 from turnto.cli.cluster import cluster_option, submitting_to
 from turnto.cli.options import (
-    book_argument,
+    books_argument,
     goal_options,
     output_option,
     print_json,
@@ -37,7 +37,7 @@ from turnto.report.scores.text import scored_simulation_json, scored_simulation_
 @output_option("With a score, write the share of each result as .csv, .svg or .png.")
 @cluster_option
 @goal_options
-@book_argument
+@books_argument
 def command(
     book: Book,
     goal: Goal,
@@ -53,6 +53,7 @@ def command(
 ) -> None:
     """Play many games and count the wins.
 
+    Several books are one series, which the reader begins with the first.
     Without --build, the player best takes the best build, and any other draws one for each game.
     """
     check_output(output)

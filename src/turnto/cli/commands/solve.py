@@ -8,7 +8,7 @@ from turnto.api.book import Book
 from turnto.api.every import every_character
 from turnto.api.solve import solve
 from turnto.cli.options import (
-    book_argument,
+    books_argument,
     goal_options,
     output_option,
     print_json,
@@ -57,7 +57,7 @@ from turnto.report.scores.text import score_json, score_text, tie_json, tie_text
     help="Give bounds rather than use more. By default, half of what is free.",
 )
 @goal_options
-@book_argument
+@books_argument
 def command(
     book: Book,
     goal: Goal,
@@ -76,6 +76,7 @@ def command(
 ) -> None:
     """Work out the exact odds, or the best score.
 
+    Several books are one series, which the reader begins with the first.
     Ctrl-C stops the work, and gives the bounds found so far.
     """
     is_for_score = maximise is not None or minimise is not None
