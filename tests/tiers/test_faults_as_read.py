@@ -147,8 +147,8 @@ def test_undecided_is_never_worded_as_no(write, run, run_json):
 
 @pytest.mark.parametrize("time", [0, 30])
 def test_tiers_that_read_alike_are_compiled_once(write, monkeypatch, time):
-    calls, compile_book = [], book_module.compile_book
-    monkeypatch.setattr(book_module, "compile_book", lambda *given: calls.append(1) or compile_book(*given))
+    calls, lower_book = [], book_module.lower_book
+    monkeypatch.setattr(book_module, "lower_book", lambda *given: calls.append(1) or lower_book(*given))
     turnto.check(write(PURSE), time=time)
     assert len(calls) == 1
 

@@ -45,8 +45,8 @@ def test_the_links_behind_an_unread_roll_are_equally_likely(write):
 
 
 def test_a_check_with_no_time_compiles_only_the_tier_that_is_shown(write, monkeypatch):
-    calls, compile_book = [], book_module.compile_book
-    monkeypatch.setattr(book_module, "compile_book", lambda *given: calls.append(1) or compile_book(*given))
+    calls, lower_book = [], book_module.lower_book
+    monkeypatch.setattr(book_module, "lower_book", lambda *given: calls.append(1) or lower_book(*given))
     turnto.check(write(CARD, "book.txt"), time=0)
     assert len(calls) == 1
 

@@ -6,8 +6,9 @@ from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
 
-from turnto.compile.book import compile_book
+from turnto.compile.book import Lowered, compile_book, lower_book
 from turnto.compile.compiled import Compiled, Setting
+from turnto.compile.reuse import Record
 from turnto.errors import BookError
 from turnto.links.build import graph_of
 from turnto.links.graph import Graph
@@ -67,16 +68,37 @@ class Book:
     def _in_tier(self, tier: Tier) -> "Book":
         """Itself where the readings are the same, so that nothing is compiled twice."""
         other = replace(self, tier=tier)
-        vars(other)["tiers"] = self.tiers
+        vars(other).update(tiers=self.tiers, records=self.records)
         return self if other.readings is self.readings or other.readings == self.readings else other
 
     @cached_property
+    def records(self) -> dict[Tier, Record]:
+        """What each tier's last compiling left for the next. The studio hands them on from save to save."""
+        return {}
+
+    @cached_property
+    def _lowered(self) -> Lowered:
+        own_first = sorted(self.records, key=lambda tier: tier != self.tier)
+        return lower_book(
+            self.manuscript, self.readings, self.settings, [self.records[one] for one in own_first]
+        )
+
+    @cached_property
     def compiled(self) -> Compiled:
-        return compile_book(self.manuscript, self.readings, self.settings)
+        compiled, record = self._lowered.finished()
+        del vars(self)["_lowered"]
+        if record:
+            self.records[self.tier] = record
+        return compiled
+
+    @property
+    def outline(self) -> Compiled:
+        """The same, but perhaps with no Program, which takes as long again to finish."""
+        return self.compiled if "compiled" in vars(self) else self._lowered.outline or self.compiled
 
     @cached_property
     def graph(self) -> Graph:
-        return graph_of(self.manuscript, self.compiled.rule_ways)
+        return graph_of(self.manuscript, self.outline.rule_ways)
 
     def program(
         self,

@@ -30,7 +30,7 @@ def check(
         return book.own_part(check(book.whole, goal=goal, time=time, progress=progress))
     book = book.for_check if isinstance(book, Series) else book
     goal = book.known(goal or Goal())
-    manuscript, compiled, graph = book.manuscript, book.compiled, book.graph
+    manuscript, compiled, graph = book.manuscript, book.compiled if time > 0 else book.outline, book.graph
     findings = (*_link_findings(book, goal), *_rule_findings(book))
     proofs = as_read = None
     if time > 0 and compiled.brief:
@@ -68,7 +68,7 @@ def _settled(book: Book, findings: Sequence[Finding], proved: bool) -> tuple[Fin
 
 def _rule_findings(book: Book) -> Sequence[Finding]:
     """A fault in the sentences that only an unconfirmed system or answer shows is found only as read."""
-    findings = book.compiled.findings
+    findings = book.outline.findings
     faults = {finding for finding in book.readings.findings if finding.severity != "note"}
     if not faults or not book.tiers.assumptions:
         return findings

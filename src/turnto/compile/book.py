@@ -2,9 +2,9 @@
 
 import ast
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property, partial
 
 from turnto.compile.builtins.belongings import mark_holdings
 from turnto.compile.builtins.carrying import groups_of
@@ -14,9 +14,10 @@ from turnto.compile.builtins.standing_rules import check_standing_rules
 from turnto.compile.builtins.travel import leave_for, mark_leavings
 from turnto.compile.compiled import Compiled, Setting
 from turnto.compile.compiler import Compiler
-from turnto.compile.lower.context import Names
+from turnto.compile.finishing import stages_of
 from turnto.compile.lower.unread import ANYTHING
 from turnto.compile.lower.values import Word
+from turnto.compile.reuse import Diverged, Inputs, Record, Reuse
 from turnto.compile.sections.flowchart import rule_ways
 from turnto.compile.sections.later_links import declare_later_links
 from turnto.compile.sections.script import Effect, Script, script_of
@@ -42,13 +43,7 @@ _DECLARED = re.compile(r"^\s*(?:def\s+)?([^\W\d]\w*)\s*[=:(]", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
-class _Parsed:
-    manuscript: Manuscript
-    setup: Setup
-    scripts: Mapping[str, Script]
-    names: Names
-    settings: Mapping[str, Setting]
-    has_fight: Callable[[str | None], bool]
+class _Parsed(Inputs):
     is_trial: bool
     fights: frozenset[str]
     sharing: Sharing = ALONE
@@ -66,32 +61,73 @@ def compile_book(
     """See `Book.program` for `player` and `trial`. Raises `BookError` for a setting or a player that does not fit."""
     parsed = _parse(manuscript, readings, settings, trial)
     parsed = replace(parsed, names=sharing.names(parsed.names), sharing=sharing)
-    c = _run(parsed, player)
-    if not _has_errors(c):
-        _check_settings(c)
-    program = None
-    if player is None and trial is None:
-        for name in c.players if not _has_errors(c) else ():
-            c.findings |= {
-                key: finding for key, finding in _run(parsed, name).findings.items() if key not in c.findings
-            }
-        _proofread(c, parsed)
-    if not _has_errors(c):
+    return Lowered(parsed, player).finished()[0]
+
+
+def lower_book(
+    manuscript: Manuscript,
+    readings: Readings,
+    settings: Mapping[str, Setting],
+    records: Sequence[Record] = (),
+) -> "Lowered":
+    """The first half of compiling. Sections that stand the same in one of `records` are taken from it."""
+    return Lowered(_parse(manuscript, readings, settings, None), None, records)
+
+
+class Lowered:
+    """A book whose rules have been made into blocks, but whose ranges are still to be worked out."""
+
+    def __init__(self, parsed: _Parsed, player: str | None, records: Sequence[Record] = ()) -> None:
+        self._parsed, self._reuse = parsed, Reuse(parsed, records)
         try:
-            program = sharing.finished(_program(c), c)
+            c = _run(parsed, player, self._reuse)
+        except Diverged:
+            self._reuse = Reuse(parsed)
+            c = _run(parsed, player, self._reuse)
+        self._c = c
+        if not _has_errors(c):
+            _check_settings(c)
+        if player is None and not parsed.is_trial:
+            for name in c.players if not _has_errors(c) else ():
+                found = _run(parsed, name, Reuse(parsed)).findings
+                c.findings |= {key: finding for key, finding in found.items() if key not in c.findings}
+            _proofread(c, parsed)
+
+    @cached_property
+    def outline(self) -> Compiled | None:
+        """All but the Program. None if the ranges may yet show a mistake, which only a written rule can make."""
+        scripts = (*self._parsed.setup.scripts, *self._parsed.scripts.values())
+        sources = (rule.source for script in scripts for rule in script.rules)
+        if self._parsed.manuscript.kits or any(one.written and not one.in_kit for one in sources):
+            return None
+        return self._compiled(None)
+
+    def finished(self) -> tuple[Compiled, Record | None]:
+        c, parsed, reuse = self._c, self._parsed, self._reuse
+        if _has_errors(c):
+            return self._compiled(None), None
+        try:
+            if parsed.sharing is not ALONE:
+                return self._compiled(parsed.sharing.finished(_program(c), c)), None
+            stages = stages_of(_program(c), c.emit.inferred, reuse.unchanged())
         except RuleError as error:
-            c.emit.section = _section_at(manuscript, error.place)
+            c.emit.section = _section_at(parsed.manuscript, error.place)
             c.note(Finding("rule-error", "error", c.emit.section, error.message, error.place or Place()))
-    return Compiled(
-        program,
-        (*c.findings.values(), *readings.findings),
-        readings,
-        rule_ways(c, parsed.scripts, parsed.setup.scripts),
-        tuple(c.belongings.uses),
-        frozenset(c.from_prose),
-        c.settable,
-        tuple(c.players),
-    )
+            return self._compiled(None), None
+        return self._compiled(stages.finished), Record(parsed, reuse.passes, stages)
+
+    def _compiled(self, program: Program | None) -> Compiled:
+        c, parsed = self._c, self._parsed
+        return Compiled(
+            program,
+            (*c.findings.values(), *parsed.readings.findings),
+            parsed.readings,
+            rule_ways(c, parsed.scripts, parsed.setup.scripts),
+            tuple(c.belongings.uses),
+            frozenset(c.from_prose),
+            c.settable,
+            tuple(c.players),
+        )
 
 
 def _parse(
@@ -129,11 +165,11 @@ def _parse(
         return name in fought or (name in scripts and any(functions.calls_in(scripts[name].rules)))
 
     return _Parsed(
-        manuscript, setup, scripts, names, settings, has_fight, trial is not None, functions.fights
+        manuscript, readings, setup, scripts, names, settings, has_fight, trial is not None, functions.fights
     )
 
 
-def _run(parsed: _Parsed, player: str | None) -> Compiler:
+def _run(parsed: _Parsed, player: str | None, reuse: Reuse) -> Compiler:
     """Compiles again if a rule went through every thing before the last had been named."""
     belongings: list[Variable] = []
     while True:
@@ -144,7 +180,7 @@ def _run(parsed: _Parsed, player: str | None) -> Compiler:
         for variable in belongings:
             c.emit.declare(variable)
         try:
-            _compile(c, parsed)
+            _compile(c, parsed, reuse)
         except TooBig as error:
             c.note(Finding("rule-error", "error", c.emit.section, error.message, error.place or Place()))
             c.travel.spoilt.update(parsed.scripts)
@@ -154,7 +190,7 @@ def _run(parsed: _Parsed, player: str | None) -> Compiler:
             return c
 
 
-def _compile(c: Compiler, parsed: _Parsed) -> None:
+def _compile(c: Compiler, parsed: _Parsed, reuse: Reuse) -> None:
     manuscript = parsed.manuscript
     for name in parsed.scripts:
         c.emit.section = name
@@ -181,17 +217,23 @@ def _compile(c: Compiler, parsed: _Parsed) -> None:
     with c.apart(Source("", Place())):
         check_standing_rules(c)
         _begin(c, manuscript)
+    reuse.begin(c)
     for name, script in parsed.scripts.items():
-        c.emit.section, c.emit.here, c.steps = name, c.travel.entries[name], 0
-        c.emit.written.clear()
-        try:
-            compile_section(c, manuscript.named[name], script)
-        except TooBig:
-            raise
-        except RuleError as error:  # A player's, met at the foot of the section.
-            c.report(RuleError(error.message, error.place or manuscript.named[name].place))
+        reuse.section(c, name, partial(_compile_section, c, manuscript.named[name], script))
+    reuse.end(c)
     mark_leavings(c)
     mark_holdings(c)
+
+
+def _compile_section(c: Compiler, section: Section, script: Script) -> None:
+    c.emit.begin(section.name, c.travel.entries[section.name])
+    c.steps = 0
+    try:
+        compile_section(c, section, script)
+    except TooBig:
+        raise
+    except RuleError as error:  # A player's, met at the foot of the section.
+        c.report(RuleError(error.message, error.place or section.place))
 
 
 def _players_in(setup: Setup) -> list[str]:
@@ -217,7 +259,7 @@ def _begin(c: Compiler, manuscript: Manuscript) -> None:
 
 
 def _program(c: Compiler) -> Program:
-    manuscript, variables, c.steps = c.manuscript, c.emit.variables, 0
+    manuscript, variables, c.steps = c.manuscript, dict(c.emit.variables), 0
     given = {use.name for use in c.belongings.uses if use.how == "given"}
     loose = [name for name, variable in variables.items() if variable.role in ("thing", "keyword")]
     plain = [
@@ -241,7 +283,7 @@ def _program(c: Compiler) -> Program:
         manuscript.title,
         variables,
         tuple(map(completed, c.emit.blocks())),
-        c.travel.entries,
+        dict(c.travel.entries),
         manuscript.start,
         tuple(c.emit.words),
         c.build,

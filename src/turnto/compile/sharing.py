@@ -1,6 +1,5 @@
 """The points at which a series tells the compiler what its other books hold."""
 
-from turnto.compile.finishing import finished
 from turnto.compile.lower.context import Context, Names
 from turnto.program.program import Program
 
@@ -22,7 +21,8 @@ class Sharing:
         pass
 
     def finished(self, program: Program, c: Context) -> Program:
-        return finished(program, c.emit.inferred)
+        """A series works out the ranges of all its books together."""
+        return program
 
 
 ALONE = Sharing()

@@ -14,14 +14,25 @@ class Liveness:
     """
 
     def __init__(
-        self, program: Program, tracked: Collection[str] | None = None, reads: Reads = reads
+        self,
+        program: Program,
+        tracked: Collection[str] | None = None,
+        reads: Reads = reads,
+        *,
+        alone: bool = False,
     ) -> None:
+        """With `alone`, nothing is live across the entry to a section, as no local variable is."""
         self._reads = reads
         self._successors = {index: successors(block.end) for index, block in enumerate(program.blocks)}
+        if alone:
+            starts = frozenset(program.sections.values())
+            for index, following in self._successors.items():
+                if not starts.isdisjoint(following):
+                    self._successors[index] = tuple([one for one in following if one not in starts])
         self._names = [name for name in program.variables if tracked is None or name in tracked]
         self._bits = {name: 1 << position for position, name in enumerate(self._names)}
         self._blocks = program.blocks
-        self._section_starts = tuple(program.sections.values())
+        self._section_starts = () if alone else tuple(program.sections.values())
         self._at_any_section = 0
         self._at_start = [0] * len(program.blocks)
         if self._names:

@@ -10,6 +10,7 @@ from turnto.program.expression import LARGEST, Binary, Const, Var, clamp, parts_
 from turnto.program.flow import expressions, successors
 from turnto.program.intervals import Interval, Intervals, Known, hull, joined
 from turnto.program.program import (
+    Block,
     Branch,
     Choice,
     End,
@@ -53,13 +54,18 @@ class Flow:
         self._locals = {name for name, variable in program.variables.items() if variable.role == "local"}
         self._anywhere = len(program.blocks)  # Stands between a computed link and every section.
         self._rank = _ranks({index: self._following(index) for index in range(self._anywhere + 1)})
-        self._stops: Mapping[str, list[int]] | None = None
+        self._stops: Mapping[tuple[str | None, str], list[int]] | None = None
         self._results: dict[Site, tuple[str, Interval]] = {}
         self._caps: dict[Site, tuple[str, Interval]] = {}
         self._widened: dict[Site, tuple[Interval, int]] = {}
+        for root in (0,) if whole else (0, *program.sections.values()):
+            self._follow(root)
+
+    def _follow(self, root: int) -> None:
+        wanted, self._results = self._wanted, {}
         for _ in range(_PASSES):
             self._caps, self._results = self._results, {}
-            self._settle()
+            found = self._settled(root)
             if not any(
                 self._widened[site][0] != result
                 for site, (name, result) in self._results.items()
@@ -68,6 +74,8 @@ class Flow:
                 break
             if self._results == self._caps:
                 break
+        for index, known in found.items():
+            self.known[index] = joined(self.known.get(index, known), known)
         for name, result in self._results.values():
             if name in wanted:
                 self.stored[name] = hull(self.stored.get(name, result), result)
@@ -97,25 +105,25 @@ class Flow:
     def _leads_anywhere(self, end: End) -> bool:
         return isinstance(end, Ending) and end.outcome == "computed"
 
-    def _settle(self) -> None:
+    def _settled(self, root: int) -> dict[int, Known]:
         self._widened = {}
-        self.known = {index: {} for index in ({0} if self._whole else {0, *self._starts})}
-        waiting = sorted((self._rank[index], index) for index in self.known)
-        queued = set(self.known)
+        found: dict[int, Known] = {root: {}}
+        waiting, queued = [(self._rank[root], root)], {root}
         while waiting:
             _, index = heapq.heappop(waiting)
             queued.remove(index)
-            for successor, known in self._leaving(index):
+            for successor, known in self._leaving(index, found[index]):
                 if known is None or (successor in self._starts and not self._whole):
                     continue
                 known = self._kept(successor, known)
-                before = self.known.get(successor)
+                before = found.get(successor)
                 merged = known if before is None else joined(before, known)
                 if merged != before:
-                    self.known[successor] = merged
+                    found[successor] = merged
                     if successor not in queued:
                         queued.add(successor)
                         heapq.heappush(waiting, (self._rank[successor], successor))
+        return found
 
     def _kept(self, index: int, known: Known) -> Known:
         if index in self._starts or index == self._anywhere:
@@ -127,8 +135,7 @@ class Flow:
         live = self._live[index]
         return {name: span for name, span in known.items() if name in live or name not in self._locals}
 
-    def _leaving(self, index: int) -> Iterator[tuple[int, Known | None]]:
-        known = self.known[index]
+    def _leaving(self, index: int, known: Known) -> Iterator[tuple[int, Known | None]]:
         if index == self._anywhere:
             yield from ((start, known) for start in self._starts)
             return
@@ -178,7 +185,7 @@ class Flow:
         low, high = grown = hull(before, result)
         if grown != before and growths >= _PATIENCE:
             least, most = self._caps.get(site, (name, bounds))[1]
-            stops = self._stops_for(name)
+            stops = self._stops_for(name, self.program.blocks[site[0]])
             if low < before[0]:
                 low = max([min(least, low), *(stop for stop in stops if stop <= low)])
             if high > before[1]:
@@ -186,7 +193,7 @@ class Flow:
         self._widened[site] = (low, high), growths + (grown != before)
         return low, high
 
-    def _stops_for(self, name: str) -> list[int]:
+    def _stops_for(self, name: str, home: Block) -> list[int]:
         """`while n != 5` bounds n only if the widening happens to stop at 5."""
         if self._stops is None:
             stops = defaultdict(set)
@@ -194,9 +201,9 @@ class Flow:
                 for part in (part for test in expressions(block.end) for part in parts_of(test)):
                     match part:
                         case Binary("==" | "!=", Var(compared), Const(value)):
-                            stops[compared].add(value)
+                            stops[None if self._whole else block.section, compared].add(value)
             self._stops = {compared: sorted(values) for compared, values in stops.items()}
-        return self._stops.get(name, [])
+        return self._stops.get((None if self._whole else home.section, name), [])
 
 
 def _ranks(onward: Mapping[int, tuple[int, ...]]) -> dict[int, tuple[int, int]]:

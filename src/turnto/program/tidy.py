@@ -93,7 +93,7 @@ def without_dead_locals(program: Program, reads: Reads = reads) -> Program:
     again = bool(local)
     while again:
         again = False
-        liveness = Liveness(program, local, reads)
+        liveness = Liveness(program, local, reads, alone=True)
         blocks = list(program.blocks)
         for index, block in enumerate(blocks):
             if not any(
@@ -138,17 +138,21 @@ def without_unused_locals(program: Program, reads: Reads = reads) -> Program:
     )
 
 
-def with_first_values(program: Program, names: set[str], reads: Reads = reads) -> Program:
-    """Store whatever some path reads before storing it: a local as its section begins, the rest in the setup."""
-    local = local_names(program)
-    liveness = Liveness(program, local | names, reads)
+def with_first_locals(program: Program, reads: Reads = reads) -> Program:
+    """Store, as its section begins, each local that some path reads before storing it."""
+    liveness = Liveness(program, local_names(program), reads, alone=True)
+    return _with_first(
+        program, {index: liveness.at_start(index) for index in (0, *program.sections.values())}
+    )
+
+
+def with_first_state(program: Program, names: set[str], reads: Reads = reads) -> Program:
+    """Store, in the setup, each of these that some path reads before storing it."""
+    return _with_first(program, {0: Liveness(program, names, reads).at_start(0)}) if names else program
+
+
+def _with_first(program: Program, starts: dict[int, list[str]]) -> Program:
     blocks = list(program.blocks)
-    starts = {
-        index: [name for name in liveness.at_start(index) if name in local]
-        for index in program.sections.values()
-    }
-    elsewhere = {name for unset in starts.values() for name in unset}
-    starts[0] = [name for name in liveness.at_start(0) if name not in elsewhere]
     for index, unset in starts.items():
         if unset:
             block, after_entering = blocks[index], int(index != 0)

@@ -71,6 +71,10 @@ class Series(Book):
         )
         return self.plan.compiled(self.tier, self.beginnings, self.settings, may_be_rough=is_spare)
 
+    @property
+    def outline(self) -> Compiled:
+        return self.compiled
+
     @cached_property
     def graph(self) -> Graph:
         plan, keys = self.plan, self.plan.shelf.keys

@@ -129,11 +129,22 @@ class ReadyCharacter:
     node: ast.Call
 
 
+class Entries(dict[str, int]):
+    """Each section's first block. It notes the names that are looked for, since a section depends on those."""
+
+    def __init__(self) -> None:
+        self.asked: set[str] = set()
+
+    def __contains__(self, name: object) -> bool:
+        self.asked.add(str(name))
+        return super().__contains__(name)
+
+
 @dataclass(slots=True)
 class Travel:
     """How the sections are left."""
 
-    entries: dict[str, int] = field(default_factory=dict)
+    entries: Entries = field(default_factory=Entries)
     twins: dict[str, list[Section]] = field(default_factory=dict)  # Later sections that use a name again.
     inside: list[str] = field(default_factory=list)  # The section being compiled, then those that it visits.
     later: dict[str, Option] = field(default_factory=dict)  # Links for later, by their targets.

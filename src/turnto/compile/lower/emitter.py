@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from turnto.manuscript.text import Place
 from turnto.program.expression import LARGEST, Const, Expr, Var
@@ -39,12 +40,27 @@ class Label:
     block: int | None = None
 
 
+class Variables(dict[str, Variable]):
+    """It notes the names that are stored, so that what a section declared is known without a search."""
+
+    def __init__(self) -> None:
+        self.stored: dict[str, None] = {}
+
+    def __setitem__(self, name: str, variable: Variable) -> None:
+        self.stored[name] = None
+        super().__setitem__(name, variable)
+
+
 class Emitter:
     def __init__(self) -> None:
         self._drafts = [_Draft(None)]
         self.here: int | None = 0  # None where no path leads; whatever is added then is dropped.
         self.section: str | None = None
-        self.variables: dict[str, Variable] = {}
+        self.variables = Variables()
+        self._home = (
+            "",
+            0,
+        )  # The mark on the present section's local names, and how many variables came before.
         self.inferred: set[str] = set()  # Variables whose range is still to be worked out.
         self.words = {"": 0}
         self.written: list[str] = []  # Every variable stored so far, in order.
@@ -52,6 +68,12 @@ class Emitter:
         self.turns = (
             0  # Grows with everything that could take a loop out of its rut: luck, a choice, a way out.
         )
+
+    def begin(self, section: str, block: int) -> None:
+        """Its local names are numbered afresh, so that they do not change when another section does."""
+        self.section, self.here = section, block
+        self._home = quote(section, safe="").replace(".", "%2E") + ":", len(self.variables)
+        self.written.clear()
 
     def new_block(self) -> int:
         self._drafts.append(_Draft(self.section))
@@ -158,7 +180,12 @@ class Emitter:
         return Var(name)
 
     def local_name(self, label: str) -> str:
-        return f"{label}#{len(self.variables)}"
+        return f"{label}#{self._home[0]}{len(self.variables) - self._home[1]}"
+
+    def is_copy_since(self, name: str, count: int) -> bool:
+        """Whether it is a nameless local that was made after so many other variables."""
+        number = name.removeprefix(f"#{self._home[0]}")
+        return number != name and number.isdecimal() and int(number) + self._home[1] >= count
 
     def word(self, text: str) -> Const:
         return Const(self.words.setdefault(text, len(self.words)))

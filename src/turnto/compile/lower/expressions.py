@@ -130,7 +130,7 @@ def comprehension(
         c.emit.when(present, lambda: results.append(frozen(c, work())))
         # Or else a value that is left out would keep what it last held, and the solver would have to remember that.
         if results and present != TRUE:
-            gap += (Store(name, FALSE) for name in _copies_in(results[0], older))
+            gap += (Store(name, FALSE) for name in _copies_in(c, results[0], older))
         return results[0] if results else truth(FALSE)
 
     def expand(depth: int, present: Expr, times: Expr | None = None) -> None:
@@ -178,15 +178,15 @@ def comprehension(
     )
 
 
-def _copies_in(value: Value, older: int) -> Iterator[str]:
+def _copies_in(c: Context, value: Value, older: int) -> Iterator[str]:
     """The nameless copies that hold it, if they were made after so many other variables."""
     match value:
-        case Scalar(Var(name)) if name[0] == "#" and name[1:].isdecimal() and int(name[1:]) >= older:
+        case Scalar(Var(name)) if c.emit.is_copy_since(name, older):
             yield name
         case Record(fields):
-            yield from (name for part in fields.values() for name in _copies_in(part, older))
+            yield from (name for part in fields.values() for name in _copies_in(c, part, older))
         case Items(values):
-            yield from (name for part in values for name in _copies_in(part, older))
+            yield from (name for part in values for name in _copies_in(c, part, older))
 
 
 def unpacked(c: Context, targets: Sequence[ast.expr], value: Value) -> list[tuple[ast.expr, Value]]:

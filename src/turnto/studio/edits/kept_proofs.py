@@ -15,7 +15,7 @@ from turnto.manuscript.text import Block, Paragraph, Place, paragraphs_in
 from turnto.report.result import Report
 from turnto.sentences.readings import Readings, Sentence
 from turnto.sentences.tiers import Tier
-from turnto.studio.edits.moved_lines import MovedLines
+from turnto.manuscript.moved_lines import MovedLines
 
 # For each section with any, its reworded paragraphs as they were, by their positions in `paragraphs_in`.
 Reworded = Mapping[str, Mapping[int, Paragraph]]

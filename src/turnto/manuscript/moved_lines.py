@@ -1,10 +1,10 @@
 """Carry the places in a result over to a save in which the same things stand on other lines."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass, replace
 from functools import cache
-from operator import is_, itemgetter
+from operator import attrgetter, is_, itemgetter
 from typing import Any, TypeVar
 
 from turnto.manuscript.text import Place
@@ -21,6 +21,36 @@ class MovedLines:
             if by != (self._steps[file][-1][1] if file in self._steps else 0):
                 self._steps.setdefault(file, []).append((line, by))
 
+    def __bool__(self) -> bool:
+        return bool(self._steps)
+
+    def place(self, place: Place) -> Place:
+        steps = self._steps.get(place.file, ())
+        at = bisect_right(steps, place.line or 0, key=itemgetter(0))
+        by = steps[at - 1][1] if at else 0
+        return Place(place.line + by, place.page, place.column, place.file) if by and place.line else place
+
+    def gives(self, old: object, new: object) -> bool:
+        """Whether `old` becomes `new`. It is much quicker than moving it."""
+        if not self._steps:
+            return old is new or old == new
+        kind: Any = type(old)
+        if kind is not type(new):
+            return False
+        if isinstance(old, Place):
+            return self.place(old) == new
+        if isinstance(old, tuple) and isinstance(new, tuple):
+            if len(old) != len(new):
+                return False
+        elif names := _fields(kind):
+            old, new = _parts(names)(old), _parts(names)(new)
+        else:
+            return bool(self._moved(old) == new)
+        for was, now in zip(old, new, strict=True):
+            if not (was == now if type(was) in _PLAIN or was == () else self.gives(was, now)):
+                return False
+        return True
+
     def __call__(self, value: T) -> T:
         """The value with every place in it moved, however deep it lies."""
         return self._moved(value) if self._steps else value
@@ -28,9 +58,7 @@ class MovedLines:
     def _moved(self, value: Any) -> Any:
         kind: Any = type(value)
         if kind is Place:
-            steps = self._steps.get(value.file, ())
-            at = bisect_right(steps, value.line or 0, key=itemgetter(0))
-            return Place(value.line + steps[at - 1][1], value.page, value.column, value.file) if at else value
+            return self.place(value)
         if isinstance(value, dict):
             return {self._moved(key): self._moved(each) for key, each in value.items()}
         names = _fields(kind)
@@ -46,6 +74,11 @@ class MovedLines:
 
 
 _PLAIN = frozenset({str, int, bool, type(None)})
+
+
+@cache
+def _parts(names: tuple[str, ...]) -> Callable[[object], tuple[object, ...]]:
+    return attrgetter(names[0], *names)  # With one name, it would give no tuple.
 
 
 @cache
