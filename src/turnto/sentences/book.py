@@ -19,6 +19,7 @@ from turnto.sentences.readings import Readings
 from turnto.sentences.section.context import Rulebook, Scene
 from turnto.sentences.section.flow import read_scene
 from turnto.sentences.section.items import Way
+from turnto.sentences.section.kept_scenes import KeptScenes
 from turnto.sentences.section.lists import read_lists
 from turnto.sentences.section.narration import read_narration
 from turnto.sentences.sentence import SentenceReader
@@ -116,6 +117,11 @@ class _Reader:
         self._learn(system)
         self._read_lines()
         trust = self._trust(system, foe_scores)
+        kept = KeptScenes(self.vocabulary)
+
+        def scene(name: str | None, lines: Sequence[Line], rulebook: Rulebook) -> Scene:
+            blank = self._blank(name, lines, rulebook)
+            return kept.read(blank, self._read_scene) if name else self._read_scene(blank)
 
         def reread(name: str, answers: Answers) -> tuple[Answered, Scene]:
             part = lines_of(self.manuscript.named[name].body, has_foes=self.has_forms)
@@ -127,14 +133,14 @@ class _Reader:
             for line in lines if self.has_forms else ():
                 self.reader.read(line, near)
             self._finish(lines, near, answered)
-            return answered, self._scene(name, lines, trust.rulebook("shown"))
+            return answered, self._read_scene(self._blank(name, lines, trust.rulebook("shown")))
 
         return Draft(
             self.manuscript,
             self.paragraphs,
             trust,
             self.reader,
-            self._scene,
+            scene,
             self.findings,
             self.table,
             self.answered,
@@ -305,7 +311,7 @@ class _Reader:
     def _were(self, bundled: SystemFile | None) -> set[str]:
         return set(declared_by([bundled.kit]).functions) if bundled else set()
 
-    def _scene(self, name: str | None, lines: Sequence[Line], rulebook: Rulebook) -> Scene:
+    def _blank(self, name: str | None, lines: Sequence[Line], rulebook: Rulebook) -> Scene:
         section = self.manuscript.named[name] if name else None
         scene = Scene(
             name,
@@ -319,6 +325,10 @@ class _Reader:
             isinstance(block, Rules) or (isinstance(block, Paragraph) and has_written_rules(block))
             for block in (section.body if section else ())
         )
+        return scene
+
+    def _read_scene(self, scene: Scene) -> Scene:
+        lines = scene.lines
         if not self.has_forms:
             meant = [line for line in lines if line.meaning]
             scene.lines = meant

@@ -9,19 +9,25 @@ from typing import Any
 
 from turnto.sentences.vocabulary import Vocabulary
 
-_MOST_KEPT = 8  # A book has three vocabularies: its introduction's, and one for each pass over its sections.
+_MOST_KEPT = (
+    10  # A book has four: for its introduction, for each pass over its sentences, and for its sections.
+)
 
 Known = dict[Hashable, Any]
 _kept: dict[Hashable, Known] = {}
 
 
-def remembered(vocabulary: Vocabulary) -> tuple[Known, Known]:
+def remembered(vocabulary: Vocabulary, stage: str) -> tuple[Known, Known]:
     """An empty table for this reading to fill, and that of the last reading with the same vocabulary.
 
     The new one takes the old one's place, so sentences that have been edited away are let go.
     """
     # A thing's own wording is left out of its equality, but not of its repr.
-    key = vocabulary.words, repr([value for name, value in vars(vocabulary).items() if name != "words"])
+    key = (
+        stage,
+        vocabulary.words,
+        repr([value for name, value in vars(vocabulary).items() if name != "words"]),
+    )
     earlier = _kept.pop(key, {})
     known = _kept[key] = {}
     for oldest in list(_kept)[:-_MOST_KEPT]:

@@ -42,20 +42,21 @@ class SentenceReader:
     grammar: Grammar
     gate: Gate = field(init=False)
     _tables: tuple[Known, Known] | None = None
+    _stage: str = "first"
 
     def __post_init__(self) -> None:
         self.gate = Gate(self.vocabulary, self.grammar)
 
     def forget(self) -> None:
         """The vocabulary has grown."""
-        self._tables = None
+        self._tables, self._stage = None, "again"
 
     def read(self, line: Line, near: frozenset[str]) -> None:
         """`near` names what stands in its section, such as a fight."""
         if line.foe or line.is_ruled or not self.gate.may_matter(line, near):
             return
         near |= {"link" if line.links else "nolink", *self._shape(line)}
-        known, earlier = self._tables = self._tables or remembered(self.vocabulary)
+        known, earlier = self._tables = self._tables or remembered(self.vocabulary, self._stage)
         key = self._key(line, near)
         if (found := known.get(key)) is None:
             found = known[key] = earlier.get(key) or (line.plain, self._reading(line, near))
