@@ -1,74 +1,82 @@
-"""The work between a save and what the studio shows of it, at 1,330 sections with rules in their prose.
+"""From a save to what the studio posts for its page, at 1,330 sections with rules in their prose.
 
-It counts the studio's own CPU time, so it leaves out the wait for the file to rest and the drawing of the page.
-No worker runs beside it: the proofs that it keeps are two seconds' worth, made here.
+The studio watches the file and has its workers, as in use. Only the drawing of the page is left out.
 """
 
 import asyncio
 import gc
+import re
 import time
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import docx
 
+from benchmarks.measure import show, turnto
 from benchmarks.prose_books import prose_book
-from turnto.program.goal import Goal
-from turnto.prove.book import prove_book
 from turnto.studio.open_book import Subject
 from turnto.studio.watcher import Desk
+
+# Each is made on top of the last, in or after section 600: a pattern, and what takes its place.
+EDITS = {
+    "story is reworded": (r"^", "The wind drops. "),
+    "a paragraph of story is added": (r"^", "The reeds stand still.\n\n"),
+    "a choice is reworded": (r"If you wish to \w+", "If you decide to leave"),
+    "a rule is added": (r"^", "Lose 2 STAMINA. "),
+    "a link is broken": (r"urn to \d+", "urn to 9000"),
+}
 
 
 def main(scratch: Path) -> None:
     gc.set_threshold(100_000, 20, 100)  # As the command line does.
-    with patch("turnto.studio.watcher.note_opened"), patch("turnto.studio.watcher.Worker"):
-        asyncio.run(_saves(scratch / "book.txt", _write_text))
-        asyncio.run(_saves(scratch / "book.docx", _write_word))
+    for path, write in ((scratch / "book.txt", _write_text), (scratch / "book.docx", _write_word)):
+        write(path, prose_book(1330))
+        show(f"{path.suffix}: a cold check --time 0", turnto("check", path, "--time", 0, repeats=3))
+        with patch("turnto.studio.watcher.note_opened"):
+            asyncio.run(_saves(path, write))
 
 
 async def _saves(path: Path, write: Callable[[Path, str], None]) -> None:
-    desk, text, checks = Desk(path.parent), prose_book(1330), list[float]()
+    desk, text, posts = Desk(path.parent), prose_book(1330), list[tuple[float, dict[str, Any]]]()
     post = desk.board.post
 
-    def timed(**parts: object) -> None:
+    def timed(**parts: Any) -> None:
         post(**parts)
         if "check" in parts:
-            checks.append(time.process_time())
+            posts.append((time.monotonic(), parts["check"]))
 
-    proved = asyncio.Event()
+    async def until_proved(began: float) -> list[float]:
+        while not any(check["proved"] for _, check in posts):
+            await asyncio.sleep(0.05)
+        times = [at - began for at, _ in posts]
+        proved = next(at for at, (_, check) in enumerate(posts) if check["proved"])
+        await asyncio.sleep(
+            4
+        )  # A writer's next edit is not made at once. The odds are still being worked out.
+        posts.clear()
+        return times[: proved + 1]
 
-    async def prove_once(*_: object) -> AsyncGenerator[tuple[str, object], None]:
-        yield "index", []
-        if not proved.is_set():
-            book, findings = desk.current.book, desk.current.report.findings
-            proofs = prove_book(book.manuscript, book.graph, book.compiled, findings, Goal(), 2)
-            yield "proofs", {"proofs": proofs, "findings": proofs.findings}
-            proved.set()
-
-    async def save(edited: str) -> list[float]:
-        write(path, edited)
-        checks.clear()
-        began = time.process_time()
-        await desk.refresh()
-        return [at - began for at in checks]
-
-    with patch.object(desk.board, "post", timed), patch.object(desk, "_apart", prove_once):
-        write(path, text)
-        began = time.process_time()
+    with patch.object(desk.board, "post", timed):
+        began = time.monotonic()
         await desk.open(Subject("watched", path.name, path))
-        whole = checks[0] - began
-        print(f"{path.suffix}: opening, to the first findings: {whole:.2f} s", flush=True)
-        await proved.wait()
-        for label, wind in (("first", "drops"), ("next", "rises")):
-            story = text.replace("\n## 600\n\n", f"\n## 600\n\nThe wind {wind}. ")
-            links, proofs, *_ = await save(story)
-            kept = f"proofs at {proofs:.2f} s" if desk.current.report.proofs else "the proofs were not kept"
-            print(f"  the {label} edit of story: links at {links:.2f} s, {kept}", flush=True)
-        links, rules, *_ = await save(story.replace("You have won.", "To go back, turn to 9000."))
-        print(
-            f"  a broken link: links at {links:.2f} s ({links / whole:.2g} of opening), rules at {rules:.2f} s"
-        )
+        watching = asyncio.create_task(desk.watch())
+        opening, *_, whole = await until_proved(began)
+        print(f"  opening: findings at {opening:.2f} s, proofs at {whole:.1f} s", flush=True)
+        for label, (pattern, new) in EDITS.items():
+            head, heading, tail = text.partition("\n## 600\n\n")
+            text = head + heading + re.sub(pattern, new, tail, count=1)
+            write(path, text)
+            links, *between, proofs = await until_proved(time.monotonic())
+            stages = zip(("rules", "untouched proofs"), between, strict=False)
+            said = "".join(f", {name} at {at:.2f} s" for name, at in stages)
+            print(
+                f"  {label}: links at {links:.2f} s ({links / opening:.2f} of opening){said},"
+                f" all proofs at {proofs:.2f} s ({proofs / whole:.2f} of opening)",
+                flush=True,
+            )
+        watching.cancel()
     desk.close()
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import pickle
 import re
 import textwrap
 from random import Random
@@ -14,7 +15,9 @@ from turnto.read.linking.remembered import forget_all
 from turnto.sentences import remembered
 from turnto.studio import watcher
 from turnto.studio.changes import identity
-from turnto.studio.edits.kept_proofs import kept_report
+from turnto.studio.edits.differences import differences
+from turnto.studio.edits.for_worker import with_rules
+from turnto.studio.edits.kept_proofs import kept_findings, kept_report
 from turnto.studio.edits.sure_links import sure_links
 from turnto.studio.open_book import Subject
 
@@ -77,6 +80,43 @@ Nobody comes here.
 
 Turn to 1.
 """
+FORKED = """\
+You start with 9 STAMINA and 2 gold. If your STAMINA falls to 0, you die.
+
+## 1
+
+To go left, turn to 2. To go right, turn to 3.
+
+## 2
+
+The left way.
+
+If you have 20 gold or more, turn to 4. Otherwise, turn to 5.
+
+## 3
+
+The right way.
+
+If you have 30 gold or more, turn to 4. Otherwise, turn to 6.
+
+## 4
+
+You have won.
+
+## 5
+
+You find 1 gold.
+
+You slip and lose 1 STAMINA.
+
+To go in, turn to 4.
+
+## 6
+
+To climb, turn to 4.
+
+To wait, turn to 5.
+"""
 
 
 def edited(text, luck):
@@ -89,6 +129,7 @@ def edited(text, luck):
             *[f"{STORY} {block}", textwrap.fill(f"{block} {STORY} {STORY}", 30)] * 3,
             STORY,
             f"{block}\n\n{STORY}",
+            block.replace("To ", "If you wish to ").replace("Turn to", "Now turn to"),
             f"{block} Lose 2 STAMINA.",
             f"{block} You are dead.",
             f"{block} `goto({number})`",
@@ -112,6 +153,11 @@ def cold(path):
     return read(path)
 
 
+def kept_of(book, first, report):
+    edit = differences(first, book)
+    return edit and kept_report(book, first, report, edit)
+
+
 @pytest.mark.parametrize("text", [WRITTEN, prose_book(8)], ids=["written", "prose"])
 def test_a_kept_report_equals_a_cold_one_after_random_edits(tmp_path, text):
     luck, path, kept = Random(1), tmp_path / "book.md", 0
@@ -119,7 +165,7 @@ def test_a_kept_report_equals_a_cold_one_after_random_edits(tmp_path, text):
     report = check(first)
     for _ in range(20):
         book = saved(path, edited(text, luck))
-        if warm := kept_report(book, first, report):
+        if warm := kept_of(book, first, report):
             assert "compiled" not in vars(book)
             assert warm == check(cold(path))
             text, first, report, kept = path.read_text(encoding="utf-8"), book, warm, kept + 1
@@ -161,7 +207,65 @@ def test_the_first_findings_are_neither_withdrawn_nor_incomplete_after_random_ed
 def test_proofs_are_not_kept_through_an_edit_that_shows_in_them(tmp_path, old, new):
     first = saved(tmp_path / "book.md", WRITTEN)
     report = check(first)
-    assert kept_report(saved(tmp_path / "book.md", WRITTEN.replace(old, new)), first, report) is None
+    assert kept_of(saved(tmp_path / "book.md", WRITTEN.replace(old, new)), first, report) is None
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("To go in, turn to 4.", "It rains.\n\nTo go in, turn to 4."),
+        ("You slip and lose 1 STAMINA.", "You slip on the stair and lose 1 STAMINA."),
+        ("To wait, turn to 5.", "It is late. If you would rather wait, turn to 5."),
+    ],
+)
+def test_proofs_are_kept_through_a_rewording_of_a_rule_or_a_choice(tmp_path, old, new):
+    first = saved(tmp_path / "book.md", FORKED)
+    book = saved(tmp_path / "book.md", FORKED.replace(old, new))
+    assert kept_of(book, first, check(first)) == check(cold(tmp_path / "book.md"))
+
+
+def test_findings_that_no_changed_section_leads_to_are_kept(tmp_path):
+    first = saved(tmp_path / "book.md", FORKED)
+    report = check(first)
+    assert [one.section for one in report.findings if one.code == "dead-choice"] == ["2", "3"]
+    book = saved(tmp_path / "book.md", FORKED.replace("The left way.", "It rains.\n\nGain 50 gold."))
+    [kept] = kept_findings(book, first, report, differences(first, book))
+    [found] = [one for one in check(cold(tmp_path / "book.md")).findings if one.code == "dead-choice"]
+    assert (kept.section, kept.place, kept.message) == ("3", found.place, found.message)
+
+
+def test_kept_findings_are_among_a_cold_checks_after_random_edits(tmp_path):
+    luck, path, count = Random(3), tmp_path / "book.md", 0
+    first = saved(path, FORKED)
+    report = check(first)
+    for _ in range(20):
+        book = saved(path, edited(FORKED, luck))
+        edit = differences(first, book)
+        if kept := edit and kept_findings(book, first, report, edit):
+            found = {(identity(one), one.place) for one in check(cold(path)).findings}
+            assert {(identity(one), one.place) for one in kept} <= found
+            count += 1
+    assert count >= 5
+
+
+def test_the_sentences_are_read_as_if_cold_after_random_edits(tmp_path):
+    luck, path, text = Random(4), tmp_path / "book.md", prose_book(30)
+
+    def tiers(book):
+        return book.tiers.shown, book.tiers.proved, book.tiers.as_read, book.tiers.assumptions
+
+    tiers(saved(path, text))
+    for _ in range(10):
+        text = edited(text, luck)
+        assert tiers(saved(path, text)) == tiers(cold(path))
+
+
+def test_a_worker_is_sent_the_rules_and_finds_the_same(tmp_path):
+    book = saved(tmp_path / "book.md", prose_book(8))
+    sent = pickle.loads(pickle.dumps(with_rules(book)))
+    assert check(sent) == check(book)
+    assert "draft" not in vars(sent)
+    assert not sent.records
 
 
 def test_a_save_shows_its_links_first_and_story_keeps_its_proofs(tmp_path, monkeypatch):

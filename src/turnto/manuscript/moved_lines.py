@@ -34,11 +34,11 @@ class MovedLines:
         """Whether `old` becomes `new`. It is much quicker than moving it."""
         if not self._steps:
             return old is new or old == new
-        kind: Any = type(old)
-        if kind is not type(new):
+        if type(old) is not type(new):
             return False
         if isinstance(old, Place):
             return self.place(old) == new
+        kind: Any = type(old)
         if isinstance(old, tuple) and isinstance(new, tuple):
             if len(old) != len(new):
                 return False

@@ -1,7 +1,7 @@
 """Tell which findings a save brought, and which it mended."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from turnto.findings.finding import Finding
 from turnto.findings.order import settle
@@ -56,6 +56,14 @@ def after_links(findings: Sequence[Finding], before: Standing | None, answers: A
     proved, wanted = [each for each in before.findings if identity(each) in waiting], of_links | waiting
     shown = [each for each in settle([*findings, *proved], answers) if identity(each) in wanted]
     return _compared(tuple(dict.fromkeys(shown)), of_links, waiting, before, answers, before.ever_proved)
+
+
+def with_kept(standing: Standing, kept: Sequence[Finding]) -> Standing:
+    """These were proved of an earlier save, and still hold."""
+    current = _identities(kept) & standing.waiting
+    waiting = [one for one in standing.findings if identity(one) not in current]
+    findings = settle([*waiting, *(one for one in kept if identity(one) in current)], _NONE)
+    return replace(standing, findings=findings, waiting=standing.waiting - current)
 
 
 def after_proofs(

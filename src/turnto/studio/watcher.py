@@ -2,8 +2,9 @@
 
 import asyncio
 import contextlib
+import gc
 import traceback
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,8 +17,10 @@ from turnto.errors import BookError
 from turnto.report.result import AsRead, Report
 from turnto.report.view import View, book_view
 from turnto.studio import jobs
-from turnto.studio.changes import Standing, after_links, after_proofs, after_reading, identity
-from turnto.studio.edits.kept_proofs import kept_report
+from turnto.studio.changes import Standing, after_links, after_proofs, after_reading, identity, with_kept
+from turnto.studio.edits.differences import Differences, differences
+from turnto.studio.edits.for_worker import compile_tiers, with_rules
+from turnto.studio.edits.kept_proofs import kept_findings, kept_report
 from turnto.studio.edits.sure_links import sure_links
 from turnto.studio.open_book import Stamp, Subject, stamp_of
 from turnto.studio.page_state import Board
@@ -77,12 +80,12 @@ class Desk:
 
     def apart(self, job: Callable[..., None], *arguments: object) -> AsyncGenerator[Any, None]:
         """Run one of `jobs` on the open book, in a worker."""
-        return self._apart(job, self.current.book, *arguments)
+        # A copy leaves behind what the book has cached, which cannot all be sent.
+        return self._apart(job, replace(self.current.book), *arguments)
 
     def _apart(self, job: Callable[..., None], book: Book, *arguments: object) -> AsyncGenerator[Any, None]:
         worker, self._spare = self._spare or Worker(), None
-        # A copy leaves behind what the book has cached, which cannot all be sent.
-        return worker.run(job, replace(book), *arguments)
+        return worker.run(job, book, *arguments)
 
     async def open(self, subject: Subject) -> None:
         """A book that cannot be read leaves the open one as it is."""
@@ -95,7 +98,7 @@ class Desk:
 
     async def refresh(self, *, even_if_cut: bool = False) -> None:
         """Read the open book again. If it cannot be read, the last good view stands, with a word on why."""
-        async with self._turn:
+        async with self._turn, _collector_paused():
             subject, self._read_at = self.current.subject, self._stamp()
             try:
                 book = await self._read(subject)
@@ -162,21 +165,30 @@ class Desk:
         is_staged = not is_taught and type(book) is Book and len(book.manuscript.sections) >= _LONG_BOOK
         proved = self._last_proved if last and not is_taught else None
         systems_at, answers = stamp_of(subject.systems), book.manuscript.answers
+        book.records.update(last.book.records if last else {})
         self._stop_analysis()
         self.board.post(work={"words": "Checking the links", "share": None})
         shown = asyncio.Event()
         try:
             if last and is_staged:
                 self.board.post(**await self.aside(_first_views, book, last), problem=None)
-            kept = await self.aside(kept_report, book, proved.book, proved.report) if proved else None
+            edit = await self.aside(differences, proved.book, book) if proved else None
+            kept = (
+                await self.aside(kept_report, book, proved.book, proved.report, edit)
+                if proved and edit
+                else None
+            )
             if last and proved and kept:
                 report, standing = kept, after_proofs(kept.findings, proved.standing, before, answers)
                 if is_staged:
                     self.board.post(**await self.aside(_interim_views, report, standing, last))
-            # The worker reads and compiles for itself, so it need not wait for that to be done here.
-            self._analysis = asyncio.create_task(
-                self._analyse(book, before, _BETWEEN_ANSWERS * is_taught, shown, proves=kept is None)
-            )
+            if last and is_staged:
+                earlier = (proved, edit) if proved and edit and kept is None else None
+                analysis = self._analyse_edit(book, before, earlier, shown, proves=kept is None)
+            else:  # The worker reads and compiles for itself, so it need not wait for that to be done here.
+                delay = _BETWEEN_ANSWERS * is_taught
+                analysis = self._analyse(replace(book), before, delay, shown, proves=kept is None)
+            self._analysis = asyncio.create_task(analysis)
             if kept is None:
                 report = await self.aside(lambda: check(book, time=0))
                 standing = after_links(report.findings, before, answers)
@@ -203,6 +215,28 @@ class Desk:
             parts |= {"opened": opened, **dict.fromkeys(_FROM_WORKER)}
         self.board.post(**parts, work=jobs.WORKING_OUT_ODDS if kept else {"words": "Proving", "share": 0})
         shown.set()
+        if is_staged and not last:
+            self._thread.submit(compile_tiers, book)
+
+    async def _analyse_edit(
+        self,
+        book: Book,
+        before: Standing | None,
+        earlier: tuple[Draft, Differences] | None,
+        shown: asyncio.Event,
+        *,
+        proves: bool,
+    ) -> None:
+        await shown.wait()
+        sent = await self.aside(with_rules, book)
+        if earlier and (
+            kept := await self.aside(kept_findings, book, earlier[0].book, earlier[0].report, earlier[1])
+        ):
+            draft = replace(self.current, standing=with_kept(self.current.standing, kept))
+            parts = await self.aside(_views, draft, earlier[0].report.as_read)
+            self.draft = replace(draft, teaching=parts["teaching"])
+            self.board.post(**parts)
+        await self._analyse(sent, before, 0, shown, proves=proves)
 
     async def _analyse(
         self, book: Book, before: Standing | None, delay: float, shown: asyncio.Event, *, proves: bool
@@ -237,6 +271,16 @@ class Desk:
     def _stop_analysis(self) -> None:
         if self._analysis:
             self._analysis.cancel()
+
+
+@contextlib.asynccontextmanager
+async def _collector_paused() -> AsyncIterator[None]:
+    """With a long book in memory, one collection can take longer than all the work on a save."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _views(draft: Draft, as_read: AsRead | None) -> View:

@@ -1,115 +1,108 @@
-"""Keep a whole check, proofs and all, through an edit that only rewords the story.
+"""Keep the proofs that an edit cannot have touched: all of them, if it changed no rule and no link."""
 
-The compiler turns a paragraph of story into one `Show`, which the prover passes over. So if all else in the
-manuscript and in each tier's readings is as it was, the same Program would be proved again.
-"""
-
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from typing import get_args
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass, replace
 
 from turnto.api.book import Book
+from turnto.findings.finding import Finding
+from turnto.links.build import graph_of
 from turnto.links.check import link_findings
-from turnto.manuscript.manuscript import Manuscript
-from turnto.manuscript.text import Block, Paragraph, Place, paragraphs_in
+from turnto.links.reach import reached_from
+from turnto.manuscript.text import Place
 from turnto.report.result import Report
-from turnto.sentences.readings import Readings, Sentence
-from turnto.sentences.tiers import Tier
-from turnto.manuscript.moved_lines import MovedLines
+from turnto.studio.edits.differences import Differences
 
-# For each section with any, its reworded paragraphs as they were, by their positions in `paragraphs_in`.
-Reworded = Mapping[str, Mapping[int, Paragraph]]
+# Each says what readers can or cannot do on their way to one section, whatever lies beyond it.
+_OF_THE_WAY_THERE = ("dead-choice", "dead-end", "assertion", "unreachable")
+_OPENING = 30  # Characters. A message may cut a quotation short.
 
 
-def kept_report(book: Book, proved: Book, report: Report) -> Report | None:
+def kept_report(book: Book, proved: Book, report: Report, edit: Differences) -> Report | None:
     """What checking `book` would give, from the `report` on an earlier save. None if that cannot be told."""
-    old, new = proved.manuscript, book.manuscript
-    is_alike = type(book) is type(proved) is Book and (book.settings, book.system) == (
-        proved.settings,
-        proved.system,
-    )
-    if not is_alike or report.proofs is None or _shape(old) != _shape(new):
+    old, new, moved = proved.manuscript, book.manuscript, edit.moved
+    if edit.changed or report.proofs is None or proved.sections != book.sections:
         return None
-    moved = MovedLines(zip(_places(old), _places(new), strict=True))
-    reworded = _reworded(old, new, moved)
-    if reworded is None or _is_quoted(reworded, report):
+    results = report.findings, report.proofs, report.as_read
+    if _is_outdated((results, proved.compiled.rule_ways), edit):
         return None
-    graph = moved(report.graph)
+    if not moved.gives(_remarks(proved), _remarks(book)):
+        return None
+    graph = graph_of(new, moved(proved.compiled.rule_ways))
     # These quote the words with which a section opens or closes.
-    if moved(link_findings(old, report.graph)) != link_findings(new, graph):
+    if not moved.gives(link_findings(old, report.graph), link_findings(new, graph)):
         return None
-    tiers = [(getattr(proved.tiers, tier), getattr(book.tiers, tier)) for tier in get_args(Tier)]
-    distinct = {(id(then), id(now)): (then, now) for then, now in tiers}
-    if moved(proved.tiers.assumptions) != book.tiers.assumptions or not all(
-        _read_alike(then, now, reworded, moved) for then, now in distinct.values()
-    ):
-        return None
-    findings, proofs, as_read = moved((report.findings, report.proofs, report.as_read))
+    findings, proofs, as_read = moved(results)
     return replace(report, manuscript=new, graph=graph, findings=findings, proofs=proofs, as_read=as_read)
 
 
-def _shape(manuscript: Manuscript) -> list[tuple[str, int]]:
-    return [(section.name, len(section.body)) for section in manuscript.sections]
+def kept_findings(book: Book, proved: Book, report: Report, edit: Differences) -> list[Finding]:
+    """Those about sections to which no changed one leads. `book` is compiled for this."""
+    if _in_play(book) is None or _in_play(book) != _in_play(proved):
+        return []
+    graphs = [one.graph for each in (proved, book) for one in (each, each.proved, each.as_read)]
+    onward: dict[str, list[str]] = {name: [] for graph in graphs for name in graph.ways}
+    changed, come_or_gone = set(edit.changed), set(book.sections) ^ set(proved.sections)
+    for graph in {id(one): one for one in graphs}.values():
+        for name, ways in graph.ways.items():
+            if any(way.kind in ("computed", "return", "later") for way in ways):
+                return []  # A reader may get anywhere by it.
+            onward[name] += (way.target for way in ways if way.target in graph.ways)
+            changed.update(name for way in ways if way.target in come_or_gone)
+    touched = {None, *reached_from(changed, onward)}
+    return [
+        edit.moved(one)
+        for one in report.findings
+        if one.code in _OF_THE_WAY_THERE
+        and one.section not in touched
+        and one.target not in edit.changed
+        and not _is_outdated(one, edit)
+    ]
 
 
-def _places(manuscript: Manuscript) -> Iterator[Place]:
-    for section in manuscript.sections:
-        yield section.place
-        yield from (block.place for block in section.body)
+def _remarks(book: Book) -> object:
+    """What the readings say of the sections, beside their sentences."""
+    tiers = book.tiers
+    each = tuple(
+        (one.fights, one.findings, one.cases, one.wordings)
+        for one in (tiers.shown, tiers.proved, tiers.as_read)
+    )
+    return each, tiers.assumptions
 
 
-def _reworded(old: Manuscript, new: Manuscript, moved: MovedLines) -> Reworded | None:
-    """None if anything differs but the words of paragraphs that have no link and no written rule."""
-    # The appendix follows the last paragraph, so nothing says how far it has moved. Its tables are in the readings.
-    if moved(replace(old, sections=(), appendix=())) != replace(new, sections=(), appendix=()):
-        return None
-    reworded: dict[str, dict[int, Paragraph]] = {}
-    for then, now in zip(old.sections, new.sections, strict=True):
-        if then == now or (shifted := moved(then)) == now:
-            continue
-        if replace(shifted, body=now.body) != now or old.named[then.name] is not then:
+def _in_play(book: Book) -> object:
+    """What a rule that was not read may change depends on these, wherever in the book they are named."""
+    found = []
+    for tier in (book, book.proved, book.as_read):
+        if not tier.compiled.program:
             return None
-        for at, (was, block) in enumerate(zip(shifted.body, now.body, strict=True)):
-            if was == block:
-                continue
-            if not (isinstance(was, Paragraph) and _is_bare(was) and _is_bare(block)):
-                return None
-            reworded.setdefault(now.name, {})[len(list(paragraphs_in(now.body[:at])))] = was
-    return reworded
+        lasting = {name for name, one in tier.compiled.program.variables.items() if one.role != "local"}
+        found.append((lasting, {use.name for use in tier.compiled.uses if use.how == "given"}))
+    return found
 
 
-def _is_bare(block: Block) -> bool:
-    return (
-        isinstance(block, Paragraph)
-        and block.kind == "prose"
-        and not block.links
-        and all(mark.style != "rule" for mark in block.marks)
-        and any(map(str.isalpha, block.text))
+def _is_outdated(result: object, edit: Differences) -> bool:
+    """Whether it quotes words that have gone, or points into a paragraph whose words have shifted."""
+    if not edit.reworded and not edit.shifted:
+        return False
+    openings = [words[:_OPENING] for words in edit.reworded if words]
+    lines = {
+        (place.file, place.line)
+        for one in edit.shifted
+        for place in (one.place, *(origin for _, origin in one.origins))
+    }
+    return any(
+        (leaf.file, leaf.line) in lines if isinstance(leaf, Place) else any(one in leaf for one in openings)
+        for leaf in set(_leaves(result))
     )
 
 
-def _is_quoted(reworded: Reworded, report: Report) -> bool:
-    """A written `unread()` with no sentence of its own is known by the paragraph above it."""
-    premises = [one for finding in report.findings for one in finding.rests_on]
-    if report.as_read:
-        premises += [*report.as_read.rests_on, *report.as_read.to_prove]
-    quoted = {one.text for one in premises}
-    return any(one.prose() in quoted for paragraphs in reworded.values() for one in paragraphs.values())
-
-
-def _read_alike(then: Readings, now: Readings, reworded: Reworded, moved: MovedLines) -> bool:
-    if moved(replace(then, sections={})) != replace(now, sections={}):
-        return False
-    if then.sections.keys() != now.sections.keys():
-        return False
-    for name, old in then.sections.items():
-        new, edited = now.sections[name], reworded.get(name, ())
-        if len(old) != len(new):
-            return False
-        for at, (was, read) in enumerate(zip(old, new, strict=True)):
-            if at in edited:
-                if any(one != Sentence(one.start, one.end) for one in (*was, *read)):
-                    return False
-            elif was != read and moved(was) != read:
-                return False
-    return True
+def _leaves(value: object) -> Iterator[str | Place]:
+    if isinstance(value, str | Place):
+        yield value
+    elif isinstance(value, dict):
+        yield from _leaves(tuple(value.values()))
+    elif isinstance(value, tuple | list):
+        for part in value:
+            yield from _leaves(part)
+    elif is_dataclass(value):
+        yield from _leaves([getattr(value, one.name) for one in fields(value) if one.compare])
