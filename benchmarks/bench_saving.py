@@ -30,7 +30,7 @@ EDITS = {
 
 
 def main(scratch: Path) -> None:
-    gc.set_threshold(100_000, 20, 100)  # As the command line does.
+    gc.set_threshold(1_000_000, 5, 100)  # As the command line does.
     for path, write in ((scratch / "book.txt", _write_text), (scratch / "book.docx", _write_word)):
         write(path, prose_book(1330))
         show(f"{path.suffix}: a cold check --time 0", turnto("check", path, "--time", 0, repeats=3))

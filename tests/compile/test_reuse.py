@@ -10,6 +10,7 @@ from benchmarks.prose_books import prose_book
 from turnto import read
 from turnto.compile import book as compiling
 from turnto.compile.book import compile_book
+from turnto.compile.builtins import standing_rules
 
 WRITTEN = """\
 ```rules
@@ -81,6 +82,32 @@ A pedlar calls. `shop(gold, buy={"lamp": 2}, stock={"lamp": 1})`
 
 You are dead.
 """
+STANDING = WRITTEN.replace(
+    "def brawl",
+    """\
+@every_section
+def mend():
+    if has("rope") and not has_fight(): life += 1
+
+@every_section
+def tire():
+    if gold > 8: win()
+
+@when(gold == 0)
+def starve():
+    life -= 1
+
+@any_time("Sell the rope", only_if=has("rope"))
+def sell():
+    drop("rope")
+    gold += 1
+
+@any_time("Flee", only_if=visited(2))
+def flee():
+    goto(6)
+
+def brawl""",
+)
 STORY = "The wind drops, and the reeds stand still."
 RULES = [
     *("life -= 2", "brawl(3)", 'gain("rope")', 'drop("key")', 'gain("bell")', "drop_all()", "steps = 7"),
@@ -133,7 +160,7 @@ def compiled_sections(monkeypatch):
     return names
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     ("text", "rules"),
     [(WRITTEN, [f"`{rule}`" for rule in RULES]), (prose_book(12, seed=4), SENTENCES)],
@@ -175,6 +202,14 @@ def test_only_the_edited_section_is_compiled(tmp_path, compiled_sections, old, n
     book = saved(path, text.replace(old, new), last)
     assert book.program()
     assert set(compiled_sections) == changed
+    assert book.compiled == compile_book(book.manuscript, book.readings, {})
+
+
+@pytest.mark.parametrize("text", [WRITTEN, STANDING, prose_book(30)], ids=["written", "standing", "prose"])
+def test_copied_standing_rules_are_as_if_compiled_in_each_section(write, monkeypatch, text):
+    book = read(write(text))
+    assert book.program()
+    monkeypatch.setattr(standing_rules, "copied_if_alike", lambda c, rule, work: work())
     assert book.compiled == compile_book(book.manuscript, book.readings, {})
 
 

@@ -230,7 +230,7 @@ def test_findings_that_no_changed_section_leads_to_are_kept(tmp_path):
     assert [one.section for one in report.findings if one.code == "dead-choice"] == ["2", "3"]
     book = saved(tmp_path / "book.md", FORKED.replace("The left way.", "It rains.\n\nGain 50 gold."))
     [kept] = kept_findings(book, first, report, differences(first, book))
-    [found] = [one for one in check(cold(tmp_path / "book.md")).findings if one.code == "dead-choice"]
+    [found] = [one for one in check(cold(tmp_path / "book.md")).findings if one.section == "3"]
     assert (kept.section, kept.place, kept.message) == ("3", found.place, found.message)
 
 

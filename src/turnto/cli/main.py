@@ -73,7 +73,7 @@ def turnto() -> None:
 
 def main() -> None:
     # A book is a great many small values that all stay alive, and the collector would keep walking them.
-    gc.set_threshold(100_000, 20, 100)
+    gc.set_threshold(1_000_000, 5, 100)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -36,6 +36,11 @@ _BIG = 64
 
 
 def _told_value(c: Context, node: ast.expr) -> Value:
+    if not c.telling.parts and type(node) in (
+        ast.Name,
+        ast.Constant,
+    ):  # Most are, and have no dice to tell of.
+        return value_of(c, node)
     return accounted(c, node, lambda c, node: kept_for_account(c, node, value_of(c, node)))
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, get_args
 
@@ -111,7 +111,9 @@ class Paragraph:
     def place_of(self, offset: int) -> Place:
         after = bisect_right(self.origins, offset, key=lambda origin: origin[0])
         start, place = self.origins[after - 1] if after else (0, self.place)
-        return place if place.column is None else replace(place, column=place.column + offset - start)
+        if place.column is None or offset == start:
+            return place
+        return Place(place.line, place.page, place.column + offset - start, place.file)
 
     def runs(self, start: int = 0, end: int | None = None) -> Iterator[Run]:
         end = len(self.text) if end is None else end
@@ -132,6 +134,8 @@ class Paragraph:
 
     def prose(self, start: int = 0, end: int | None = None) -> str:
         """The words that a reader sees, without the written rules."""
+        if not self.marks and start <= (len(self.text) if end is None else end):
+            return " ".join(self.text[start:end].split())
         return " ".join(
             "".join(run.text for run in self.runs(start, end) if "rule" not in run.styles).split()
         )

@@ -430,6 +430,7 @@ def _parts_of(kind: type[Node]) -> Callable[[Node], object] | None:
     return None if kind in _LEAVES or not kind.__match_args__ else operator.attrgetter(*kind.__match_args__)
 
 
+_PLAIN = frozenset({bool, int, str, type(None)})
 _PARTS: dict[type, Callable[[Node], object] | None] = {}
 
 
@@ -453,6 +454,8 @@ def found_in(tree: object, kind: type[Kind]) -> list[Kind]:
 def rewritten(tree: Tree, change: Callable[[Node], Any]) -> Tree:
     """From the leaves up. `change` gives back what it does not change."""
     new: Any = tree
+    if type(tree) in _PLAIN:
+        return tree
     if isinstance(tree, tuple):
         new = tuple([rewritten(one, change) for one in tree])
     elif isinstance(tree, Node):

@@ -49,7 +49,7 @@ class Worker:
 
 
 def _serve(pipe: Connection) -> None:
-    gc.set_threshold(100_000, 20, 100)  # As the command line does, whose `main` is not run here.
+    gc.set_threshold(1_000_000, 5, 100)  # As the command line does, whose `main` is not run here.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the studio, which then stops its workers.
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     with contextlib.suppress(EOFError, BrokenPipeError):

@@ -5,12 +5,14 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from turnto.compile.builtins.carrying import most_of, shed
 from turnto.compile.builtins.offers import Offer
 from turnto.compile.builtins.showing import filled, spelling
 from turnto.compile.lower.calls import Builtin, arguments
 from turnto.compile.lower.context import Context, Limit, Standing
+from turnto.compile.lower.copying import copied_if_alike
 from turnto.compile.lower.emitter import Label
 from turnto.compile.lower.functions import returns_of
 from turnto.compile.lower.operands import known_text
@@ -23,6 +25,8 @@ from turnto.program.constructors import binary, negation
 from turnto.program.expression import FALSE, TRUE, Expr, Var, names_in
 from turnto.program.flow import reads
 from turnto.program.program import Branch, Fill, Jump, Option, Require, Store
+
+T = TypeVar("T")
 
 
 def check_standing_rules(c: Context) -> None:
@@ -40,7 +44,7 @@ def check_standing_rules(c: Context) -> None:
 
 def enter_section(c: Context) -> None:
     for rule in c.standing.marked("every_section"):
-        _run(c, rule)
+        _in_each(c, rule, "run", partial(_run, c, rule))
 
 
 @contextmanager
@@ -83,7 +87,7 @@ class Actions:
         self._blocks = {rule: c.emit.new_block() for rule in c.standing.marked("any_time") if wanted}
         for rule, block in self._blocks.items():
             c.emit.here = block
-            _run(c, rule)
+            _in_each(c, rule, "run", partial(_run, c, rule))
             c.emit.jump(self._foot)
         c.emit.here = here
 
@@ -92,21 +96,29 @@ class Actions:
         c, offers = self._c, []
         c.emit.land(self._foot)
         for rule, block in self._blocks.items():
-            with c.apart(rule.function.source):
-                found = c.attempt(_as_rule(rule), partial(_offered, c, rule, block), None)
-            if found:
+            if found := _in_each(c, rule, "offer", partial(_tried, c, rule)):
                 may, must = binary("and", found.open, may_leave), binary("and", found.sure, can_leave)
-                offers.append(Offer(replace(found, open=may, sure=must), Word(rule.name)))
+                offers.append(Offer(replace(found, then=block, open=may, sure=must), Word(rule.name)))
         return offers
 
 
-def _offered(c: Context, rule: Standing, block: int) -> Option:
+def _in_each(c: Context, rule: Standing, part: str, work: Callable[[], T]) -> T:
+    """What a kit's rule does is placed at the section, so that is never alike in two."""
+    return work() if rule.function.source.in_kit else copied_if_alike(c, (rule, part), work)
+
+
+def _tried(c: Context, rule: Standing) -> Option | None:
+    with c.apart(rule.function.source):
+        return c.attempt(_as_rule(rule), partial(_offered, c, rule), None)
+
+
+def _offered(c: Context, rule: Standing) -> Option:
     words = rule.given.get("text")
     text = filled(c, c.value(words) if words else Word(rule.name.replace("_", " ").capitalize()))
     key = known_text(c, c.value(rule.given["key"]), "The key").lower() if "key" in rule.given else ""
     may, must = may_and_must(c, rule.test) if rule.test else (TRUE, TRUE)
     place = rule.function.source.place_of(rule.function.node)
-    return Option(rule.name, text, block, may, must, key=key, action=True, quote=spelling(text), place=place)
+    return Option(rule.name, text, 0, may, must, key=key, action=True, quote=spelling(text), place=place)
 
 
 def _as_rule(rule: Standing) -> Rule:

@@ -8,7 +8,7 @@ from turnto.compile.lower.context import Context
 from turnto.compile.lower.storing import frozen
 from turnto.compile.lower.values import Function, Pile, Scalar, Value
 from turnto.compile.syntax.mistakes import RuleError, did_you_mean
-from turnto.compile.syntax.scopes import walk
+from turnto.compile.syntax.scopes import parts_in
 from turnto.program.expression import Var
 
 Builtin = Callable[[Context, ast.Call], Value]
@@ -51,8 +51,12 @@ def matched(
 def arguments(call: ast.Call, *parameters: str, needed: int | None = None) -> dict[str, ast.expr]:
     named = [(keyword.arg, keyword.value) for keyword in call.keywords]
     return matched(
-        ast.unparse(call.func), call.args, named, parameters, len(parameters) if needed is None else needed
+        _name_of(call), call.args, named, parameters, len(parameters) if needed is None else needed
     )
+
+
+def _name_of(call: ast.Call) -> str:
+    return call.func.id if isinstance(call.func, ast.Name) else ast.unparse(call.func)
 
 
 def argument_values(
@@ -75,11 +79,13 @@ def several(call: ast.Call, *options: str, least: int = 1) -> tuple[list[ast.exp
     """For a call that takes any number of arguments, and then some by name."""
     named = [(keyword.arg, keyword.value) for keyword in call.keywords]
     nodes = unnamed(ast.Call(call.func, call.args, []), least)
-    return nodes, matched(ast.unparse(call.func), (), named, options, 0)
+    return nodes, matched(_name_of(call), (), named, options, 0)
 
 
 def values_of(c: Context, nodes: Sequence[ast.expr]) -> list[Value]:
     """From left to right, each as it was before the later ones stored anything."""
+    if len(nodes) < 2:
+        return [c.value(node) for node in nodes]
     last_to_store = max((at for at, node in enumerate(nodes) if at and may_store(c, node)), default=0)
     if not last_to_store:
         return [c.value(node) for node in nodes]
@@ -132,8 +138,8 @@ def only_expression(function: Function) -> ast.expr | None:
 def _calls_only(c: Context, node: ast.AST, harmless: frozenset[str], within: tuple[str, ...]) -> bool:
     if isinstance(node, ast.Name | ast.Constant):
         return True
-    for part in walk([node]):
-        c.spend(1)
+    c.spend(len(parts := parts_in(node)))
+    for part in parts:
         called = (
             part.func
             if isinstance(part, ast.Call)

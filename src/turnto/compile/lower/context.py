@@ -2,10 +2,10 @@
 
 import ast
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from turnto.compile.compiled import Setting, Use
 from turnto.compile.lower.emitter import Emitter, Gap, Label
@@ -88,6 +88,7 @@ class StandingRules:
     running: int = 0
     has_fight: Callable[[str | None], bool] = bool  # For a section.
     on_entering: bool = True  # False where one rule is tried alone.
+    copies: dict[Hashable, Any] = field(default_factory=dict)  # For `copying.py`.
 
     def marked(self, mark: str) -> list[Standing]:
         return [rule for rule in self.rules if rule.mark == mark]
@@ -134,9 +135,11 @@ class Entries(dict[str, int]):
 
     def __init__(self) -> None:
         self.asked: set[str] = set()
+        self.askings = 0
 
     def __contains__(self, name: object) -> bool:
         self.asked.add(str(name))
+        self.askings += 1
         return super().__contains__(name)
 
 

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from turnto.manuscript.text import Place
 from turnto.program.expression import LARGEST, Const, Expr, Var
+from turnto.program.flow import redirected
 from turnto.program.program import (
     Block,
     Branch,
@@ -45,9 +46,12 @@ class Variables(dict[str, Variable]):
 
     def __init__(self) -> None:
         self.stored: dict[str, None] = {}
+        self.stores = self.lasting = 0  # How often any was stored, and any that is no local.
 
     def __setitem__(self, name: str, variable: Variable) -> None:
         self.stored[name] = None
+        self.stores += 1
+        self.lasting += variable.role != "local"
         super().__setitem__(name, variable)
 
 
@@ -164,6 +168,30 @@ class Emitter:
             self.here = here
         for draft in self._drafts[first:]:
             parts += [part for part in (*draft.statements, draft.end) if part and not isinstance(part, list)]
+
+    @contextmanager
+    def recorded(self) -> Iterator[list[Callable[[], None]]]:
+        """Afterwards the list holds a function that adds the same again, wherever the emitter then is."""
+        assert self.here is not None
+        here, first, stores, turns = self.here, len(self._drafts), len(self.written), self.turns
+        length, recording = len(self._drafts[here].statements), list[Callable[[], None]]()
+        yield recording
+        # The copies share their gaps, so what is put in one stands in all.
+        drafts = [(self._drafts[here].statements[length:], self._drafts[here].end)]
+        drafts += [(list(draft.statements), draft.end) for draft in self._drafts[first:]]
+        last, written, turned = self.here, self.written[stores:], self.turns - turns
+
+        def lay_again() -> None:
+            assert self.here is not None
+            numbers = {here: self.here} | {first + at: self.new_block() for at in range(len(drafts) - 1)}
+            for number, (statements, end) in zip(numbers.values(), drafts, strict=True):
+                self._drafts[number].statements += statements
+                self._drafts[number].end = end and redirected(end, numbers.__getitem__)
+            self.here = None if last is None else numbers[last]
+            self.written += written
+            self.turns += turned
+
+        recording.append(lay_again)
 
     def declare(self, variable: Variable, *, inferred: bool = False) -> None:
         self.variables[variable.name] = variable

@@ -10,6 +10,7 @@ from turnto.compile.lower.operands import amount, known_text
 from turnto.compile.lower.selecting import merged
 from turnto.compile.lower.storing import leaves, settle_stat
 from turnto.compile.lower.values import Stored, Value, Word, truth
+from turnto.compile.syntax.scopes import calls_in
 from turnto.manuscript.text import Place
 from turnto.program.constructors import all_of, any_of, binary, negation
 from turnto.program.expression import FALSE, TRUE, Const, Expr, Item, Var
@@ -58,7 +59,8 @@ def _taken_apart(c: Context, name: str) -> list[str]:
     c.spend(whole.length or 0)
     if whole.kind == "number" and name in c.emit.inferred:
         whole = replace(whole, low=-_FURTHEST, high=_FURTHEST)
-    items = [f"unread:{name}:{at}" for at in range(whole.length or 0)]
+    stem = c.emit.local_name("unread")
+    items = [f"{stem}.{at}" for at in range(whole.length or 0)]
     for at, item in enumerate(items):
         single = replace(whole, name=item, role="local", label=f"{whole.label}[{at}]", length=None)
         c.emit.declare(single, inferred=whole.kind == "word")
@@ -84,7 +86,7 @@ def may_and_must(c: Context, node: ast.expr) -> tuple[Expr, Expr]:
     """Whether a choice's condition may hold and whether it must, so that nobody need be asked."""
     if is_call_of(c, node, "unread"):
         return TRUE, FALSE
-    if any(is_call_of(c, part, "unread") for part in ast.walk(node)):
+    if any(is_call_of(c, part, "unread") for part in calls_in(node)):
         if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
             may, must = may_and_must(c, node.operand)
             return negation(must), negation(may)

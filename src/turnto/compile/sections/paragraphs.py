@@ -35,6 +35,8 @@ def says_more_than_its_links(paragraph: Paragraph, values: Mapping[int, Text]) -
     """If it does not, its choices say it all."""
     if not paragraph.links:
         return bool(values or paragraph.prose() if paragraph.marks else paragraph.text.strip())
+    if not paragraph.marks and any(map(str.isalnum, paragraph.text[: paragraph.links[0].start])):
+        return True
     outside = (run for run in paragraph.runs() if run.link is None or run.link.kind in ("computed", "return"))
     return any(
         run.start in values if "rule" in run.styles else any(map(str.isalnum, run.text)) for run in outside

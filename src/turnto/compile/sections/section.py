@@ -204,7 +204,9 @@ class _Runner:
         if rule is None or rule.expression is None:
             return TRUE, TRUE
         expression = rule.expression
-        names = [node.id for node in ast.walk(expression) if isinstance(node, ast.Name)]
+        names = [
+            node.id for node in (ast.walk(expression) if self._set_if else ()) if isinstance(node, ast.Name)
+        ]
         is_set = all_of(self._set_if[name].now() for name in dict.fromkeys(names) if name in self._set_if)
         may, must = c.attempt(rule, lambda: may_and_must(c, expression), (TRUE, FALSE), departure.sentence)
         return binary("and", is_set, may), binary("and", is_set, must)

@@ -7,7 +7,7 @@ from functools import cached_property
 from turnto.compile.sections.script import script_of
 from turnto.compile.sections.setup import Setup, setup_of
 from turnto.compile.syntax.parse import Rule
-from turnto.compile.syntax.scopes import mark_of, scope_of, stored_by
+from turnto.compile.syntax.scopes import calls_in, mark_of, scope_of, stored_by
 from turnto.manuscript.manuscript import Manuscript
 from turnto.sentences.readings import Fight, Readings
 
@@ -40,9 +40,9 @@ class FightFunctions:
     def _calls(
         self, statements: Sequence[ast.stmt], within: tuple[str, ...]
     ) -> Iterator[tuple[ast.Call, ast.FunctionDef]]:
-        for call in (node for statement in statements for node in ast.walk(statement)):
+        for call in (node for statement in statements for node in calls_in(statement)):
             name = _called(call)
-            if not isinstance(call, ast.Call) or name not in self._functions or name in within:
+            if name not in self._functions or name in within:
                 continue
             function = self._functions[name]
             if name in self.fights:

@@ -34,17 +34,22 @@ class Source:
     in_kit: bool = False
 
     def place_of(self, node: ast.AST) -> Place:
-        line, offset = getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
         if not self.written:
             return self.place
+        line, offset = getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
         # The parser counts bytes, where an editor counts characters.
-        text = self.text.split("\n")[line - 1 : line] or [""]
+        text = _lines_of(self.text)[line - 1 : line] or [""]
         return self.at(line, len(text[0].encode()[:offset].decode(errors="ignore")))
 
     def at(self, line: int, offset: int) -> Place:
         first = self.place
         column = (first.column or 1) + offset
-        return replace(first, line=None if first.line is None else first.line + line - 1, column=column)
+        return Place(None if first.line is None else first.line + line - 1, first.page, column, first.file)
+
+
+@lru_cache(maxsize=64)
+def _lines_of(text: str) -> list[str]:
+    return text.split("\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +65,7 @@ class Rule:
 
 def parse_rule(text: str, place: Place, *, written: bool = True, in_kit: bool = False) -> Rule:
     """Raises `RuleError` for anything that is not in the language."""
-    flush = dedent(text)
+    flush = _flush(text)
     if indent := len(text.partition("\n")[0]) - len(flush.partition("\n")[0]):
         place = replace(place, column=(place.column or 1) + indent)
     source = Source(flush, place, written, in_kit)
@@ -75,6 +80,9 @@ def parse_rule(text: str, place: Place, *, written: bool = True, in_kit: bool = 
         raise RuleError("This rule holds a character that cannot be read.", place) from error
     except _Foreign as foreign:
         raise RuleError(foreign.message, source.place_of(foreign.node)) from foreign
+
+
+_flush = lru_cache(maxsize=4096)(dedent)
 
 
 class _Foreign(Exception):

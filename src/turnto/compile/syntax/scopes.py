@@ -29,7 +29,7 @@ def _scope_of(suites: tuple[tuple[ast.stmt, ...], ...], parameters: tuple[ast.ar
     ranges = {parameter.arg: parameter.annotation for parameter in parameters if parameter.annotation}
     covered: Counter[str] = Counter()  # Mentions that come after the name's one store, in its reach.
     for suite in suites:
-        for node in walk(suite):
+        for node in (node for statement in reversed(suite) for node in parts_in(statement)):
             if isinstance(node, ast.Name):
                 mentions[node.id] += 1
             elif isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.For):
@@ -42,6 +42,7 @@ def _scope_of(suites: tuple[tuple[ast.stmt, ...], ...], parameters: tuple[ast.ar
     return Scope(stores, frozenset(fixed - set(ranges)), ranges)
 
 
+@lru_cache(maxsize=4096)
 def mark_of(function: ast.FunctionDef) -> str:
     """The name after its @, or "" if it has none."""
     marks = (one.func if isinstance(one, ast.Call) else one for one in function.decorator_list)
@@ -56,6 +57,17 @@ def walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
         yield node
         if not isinstance(node, ast.FunctionDef):
             waiting.extend(ast.iter_child_nodes(node))
+
+
+@lru_cache(maxsize=4096)
+def parts_in(node: ast.AST) -> tuple[ast.AST, ...]:
+    """As `walk`, for a node that may be asked about again."""
+    return tuple(walk([node]))
+
+
+@lru_cache(maxsize=4096)
+def calls_in(node: ast.AST) -> tuple[ast.Call, ...]:
+    return tuple(part for part in ast.walk(node) if isinstance(part, ast.Call))
 
 
 def stored_by(node: ast.AST) -> Iterator[str]:
@@ -79,7 +91,7 @@ def _cover(suite: Sequence[ast.stmt], covered: Counter[str]) -> None:
     """Count the mentions of each name that a plain store reaches with no other store in its reach."""
     reach: set[str] = set()
     for statement in suite:
-        inside = list(walk([statement]))
+        inside = parts_in(statement)
         stored = Counter(name for node in inside if isinstance(node, ast.stmt) for name in stored_by(node))
         mentioned = Counter(node.id for node in inside if isinstance(node, ast.Name))
         own = {name for name in bound_whole(statement) if stored[name] == 1}

@@ -3,12 +3,14 @@
 import ast
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from turnto.compile.lower.calls import is_call_of, may_store
 from turnto.compile.lower.context import Context
 from turnto.compile.lower.operands import loaded
 from turnto.compile.lower.storing import frozen
 from turnto.compile.lower.values import Scalar, Value
+from turnto.compile.syntax.scopes import calls_in
 from turnto.compile.telling.names import label_for, may_be_told, stat_named
 from turnto.compile.telling.state import Thrown, Uses
 from turnto.program.constructors import binary
@@ -35,7 +37,7 @@ def accounted(c: Context, node: ast.expr, work: Callable[[Context, ast.expr], Va
         value = work(c, node)
         parts[node] = c.telling.thrown if is_call_of(c, node, "roll") else value
         return value
-    if c.player or not isinstance(node, ast.BinOp | ast.Compare | ast.Call):
+    if c.player or not isinstance(node, ast.BinOp | ast.Compare | ast.Call) or not _may_roll(node):
         return work(c, node)
     is_test = isinstance(node, ast.Compare) and len(node.ops) == 1 and type(node.ops[0]) in _RELATIONS
     sums = [node.left, *node.comparators] if isinstance(node, ast.Compare) and is_test else [node]
@@ -53,6 +55,11 @@ def accounted(c: Context, node: ast.expr, work: Callable[[Context, ast.expr], Va
             del parts[one]
     _Sum(c, node, found).tell(sides)
     return value
+
+
+@lru_cache(maxsize=4096)
+def _may_roll(node: ast.expr) -> bool:
+    return any(isinstance(call.func, ast.Name) and call.func.id == "roll" for call in calls_in(node))
 
 
 def kept_for_account(c: Context, node: ast.expr, value: Value) -> Value:
