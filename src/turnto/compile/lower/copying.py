@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from turnto.compile.lower.context import Context
 
@@ -30,11 +30,12 @@ def copied_if_alike(c: Context, rule: Hashable, work: Callable[[], T]) -> T:
 def _first(c: Context, key: Hashable, work: Callable[[], T]) -> T:
     emit, travel = c.emit, c.travel
 
-    def marks() -> Any:
+    def marks() -> object:
         return emit.variables.stores, travel.entries.askings, len(c.findings), len(travel.spoilt)
 
     before, outer = marks(), (c.belongings.uses, c.from_prose, travel.endings)
-    uses, from_prose, endings = c.belongings.uses, c.from_prose, travel.endings = {}, set(), {}
+    c.belongings.uses, c.from_prose, travel.endings = {}, set(), {}
+    uses, from_prose, endings = c.belongings.uses, c.from_prose, travel.endings
     try:
         with emit.recorded() as recording:
             result = work()
