@@ -8,12 +8,12 @@ from fractions import Fraction
 from turnto.links.reach import loops_in
 from turnto.odds.advice import branching
 from turnto.odds.kernel.table import NO_PICK
-from turnto.odds.model.closures import Evaluator
 from turnto.odds.model.goal import MAY_WIN
 from turnto.odds.model.prune import loop_heads
 from turnto.odds.search.search import Search
 from turnto.play.game import STEP_LIMIT
-from turnto.program.expression import State, clamp
+from turnto.program.closures import Closure, as_closure
+from turnto.program.expression import Expr, State, clamp
 from turnto.program.program import Branch, Chance, Choice, Count, End, Ending, Fill, Jump, Roll, Store
 from turnto.program.totals import ways_to_roll
 
@@ -36,7 +36,7 @@ class Exact:
         self.model = search.engine.model
         self.heads = loop_heads(self.model.program.blocks, self.model.pruned.order)
         self.laps = {head: self.model.aimed.lap(head) for head in self.heads}
-        self.work_out = Evaluator()
+        self._closures: dict[int, Closure] = {}  # By the id of an expression, which the model keeps alive.
         self.values: dict[Node, Fraction] = {}
 
     def value(self, state: State) -> Fraction:
@@ -59,6 +59,11 @@ class Exact:
                 {node: actions.pop(node) for node in sorted(loop, key=found.__getitem__, reverse=True)}
             )
         return self.values[root]
+
+    def work_out(self, expr: Expr, state: State) -> int:
+        if id(expr) not in self._closures:
+            self._closures[id(expr)] = as_closure(expr)
+        return int(self._closures[id(expr)](state))
 
     def _solve(self, component: dict[Node, list[_Action]]) -> None:
         """Policy iteration. In fractions a tie is a tie, so it never changes to an option that only circles."""
