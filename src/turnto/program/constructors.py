@@ -1,6 +1,6 @@
 """Make expressions, working out at once whatever is already known."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from turnto.program.expression import (
     FALSE,
@@ -113,3 +113,11 @@ def remade(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
             return lookup(table, change(index))
         case Mix(values, below):
             return mix(tuple(map(change, values)), below)
+
+
+def given(expr: Expr, values: Mapping[str, Expr | int]) -> Expr:
+    """The expression with these written in for its variables, and worked out as far as they allow."""
+    if isinstance(expr, Var):
+        value = values.get(expr.name, expr)
+        return Const(value) if isinstance(value, int) else value
+    return remade(expr, lambda operand: given(operand, values))

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from turnto.odds.model.prune import members, settle_backwards
-from turnto.program.constructors import binary, lookup, remade
+from turnto.program.constructors import binary, given, lookup
 from turnto.program.expression import Const, Expr, Var, names_in
 from turnto.program.flow import expressions, successors
 from turnto.program.program import Program, Roll, Store
@@ -76,15 +76,9 @@ def _table(name: str, values: range, uses: Iterable[Expr]) -> tuple[int, ...] | 
     for expr in dict.fromkeys(uses):
         firsts: dict[tuple[int, Expr], int] = {}
         table = tuple(
-            firsts.setdefault((first, _given(expr, name, value)), value)
+            firsts.setdefault((first, given(expr, {name: value})), value)
             for first, value in zip(table, values, strict=True)
         )
         if len(firsts) == len(values):
             return None
     return table
-
-
-def _given(expr: Expr, name: str, value: int) -> Expr:
-    if isinstance(expr, Var):
-        return Const(value) if expr.name == name else expr
-    return remade(expr, lambda operand: _given(operand, name, value))

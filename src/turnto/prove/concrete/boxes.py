@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
+from turnto.program.constructors import given
 from turnto.program.expression import FALSE, Const, Expr, clamp, names_in, parts_of
 from turnto.program.intervals import Interval, Intervals, Known, hull
 from turnto.prove.concrete.functions import Function, State
 from turnto.prove.concrete.run import Runner, Visit
 from turnto.prove.model.graph import UNSURE, Edge
-from turnto.prove.model.value_sets import given
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from turnto.links.reach import loops_in
+from turnto.program.constructors import given
 from turnto.program.expression import FALSE, Binary, Const, Expr, names_in, parts_of
 from turnto.prove.model.graph import START, UNSURE, WIN, Edge, Model, numbered
-from turnto.prove.model.value_sets import given
 from turnto.prove.queries.time_budget import Clock
 
 MOST_ACTS = 12

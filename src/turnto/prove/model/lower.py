@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 
-from turnto.program.constructors import all_of, any_of, binary, negation, remade
+from turnto.program.constructors import all_of, any_of, binary, given, negation
 from turnto.program.expression import FALSE, TRUE, Const, Expr, Var, names_in, parts_of
 from turnto.program.goal import Goal
 from turnto.program.program import (
@@ -302,10 +302,4 @@ def _total(roll: Roll) -> Draw:
 
 
 def _written_in(expr: Expr, stored: Mapping[str, Expr]) -> Expr:
-    if names_in(expr).isdisjoint(stored):
-        return expr
-
-    def change(part: Expr) -> Expr:
-        return stored.get(part.name, part) if isinstance(part, Var) else remade(part, change)
-
-    return change(expr)
+    return expr if names_in(expr).isdisjoint(stored) else given(expr, stored)

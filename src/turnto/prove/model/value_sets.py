@@ -4,11 +4,11 @@ All the sets at a node make one integer, with a bit for each value of each varia
 A total that the book limits is followed like a variable, so that a pack of eight is never thought to hold nine.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from functools import cache
 from heapq import heappop, heappush
 
-from turnto.program.constructors import negation, remade
+from turnto.program.constructors import negation
 from turnto.program.expression import Binary, Cond, Const, Expr, Not, Var, evaluate, names_in
 from turnto.prove.model.characters import Cast
 from turnto.prove.model.graph import START, Assign, Edge, Model
@@ -291,10 +291,3 @@ def _results(name: str, value: Expr, fields: Fields) -> Transfer:
         yes, no = _restriction(value, fields), _restriction(value, fields, False)
         return lambda sets: (yes(sets) and fields.bit(name, 1)) | (no(sets) and fields.bit(name, 0))
     return lambda _: fields.mask[name]
-
-
-def given(expr: Expr, values: Mapping[str, int]) -> Expr:
-    """The expression with these values written in."""
-    if isinstance(expr, Var):
-        return Const(values[expr.name]) if expr.name in values else expr
-    return remade(expr, lambda part: given(part, values))
