@@ -1,4 +1,5 @@
 import io
+import re
 import shutil
 
 import pytest
@@ -31,10 +32,11 @@ def test_a_published_book_survives_a_poor_scan_and_is_read_only_once(
     book = write("\n".join(f"## {number}\n{paragraphs[-1]}\n" for number, paragraphs in sections(24)))
     assert run("publish", book, "-o", tmp_path / "book.pdf", "--set", "trim=a-format").exit_code == 0
     pages = scan(tmp_path / "book.pdf", tmp_path / "pages")
+    monkeypatch.setattr("turnto.progress._LOG_SECONDS", 0)
     read = read_manuscript(pages)
     result = score(read_manuscript(book), read)
     assert (result.wrong_sections, result.lost, result.made_up) == (set(), set(), set())
-    assert "Reading the scan: page 1 of" in capsys.readouterr().err
+    assert re.match(r"Reading the scan \(\d+ s\): page 1 of", capsys.readouterr().err)
     monkeypatch.setattr(scanning, "read_image", None)
     assert read_manuscript(pages).sections == read.sections
 

@@ -6,12 +6,13 @@ from itertools import groupby
 
 import click
 
+from turnto.control_codes import harmless
 from turnto.findings.phrasing import called, counted, listed
 from turnto.program.goal import Goal
 from turnto.prove.proofs import Builds, Walkthrough
 from turnto.report.certainty import is_playable, premises_json, who_can
 from turnto.report.result import TieredBuilds
-from turnto.report.terminal import grounds, harmless, replay_command, wrapped
+from turnto.report.terminal import grounds, replay_command, wrapped
 
 _VERDICTS = {True: "can win", False: "cannot win", None: "undecided"}
 _WHY_UNDECIDED = (

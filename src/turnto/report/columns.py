@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from turnto.report.terminal import harmless
+from turnto.control_codes import harmless
 
 
 def columns(head: Sequence[str], rows: Sequence[Sequence[str]], left: Collection[int] = ()) -> list[str]:

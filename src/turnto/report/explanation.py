@@ -8,9 +8,10 @@ from typing import Literal
 
 import click
 
+from turnto.control_codes import harmless
 from turnto.findings.phrasing import called, counted, listed
 from turnto.manuscript.text import Place
-from turnto.report.terminal import harmless, wrapped
+from turnto.report.terminal import wrapped
 from turnto.sentences.readings import Exit
 
 Kind = Literal["story", "rule", "unread", "written"]

@@ -7,11 +7,12 @@ from dataclasses import asdict
 from decimal import Decimal
 from fractions import Fraction
 
+from turnto.control_codes import harmless
 from turnto.findings.phrasing import called, counted
 from turnto.odds.result import AGREEMENT, EndingShare, Odds, Simulation
 from turnto.report.certainty import premises_json
 from turnto.report.result import TieredOdds
-from turnto.report.terminal import grounds, harmless
+from turnto.report.terminal import grounds
 
 _MOST_ROWS = 8
 _OUTCOMES = {

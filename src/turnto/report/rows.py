@@ -8,12 +8,13 @@ from itertools import groupby
 from operator import attrgetter
 
 from turnto.compile.compiled import Setting
+from turnto.control_codes import harmless
 from turnto.odds.rows import nearest
 from turnto.report.certainty import entries, in_brief, premises_json
 from turnto.report.columns import columns
 from turnto.report.odds import percent
 from turnto.report.result import TieredFight, TieredRow
-from turnto.report.terminal import harmless, premise_list
+from turnto.report.terminal import premise_list
 
 _BAR = 30
 _MOST_PREMISES = 5

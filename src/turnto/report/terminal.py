@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from turnto.control_codes import harmless
 from turnto.findings.finding import Finding, Premise, Replay, Severity, Suggestion
 from turnto.findings.phrasing import answer_line, called, counted
 from turnto.links.reach import onward_in, reached_from
@@ -16,17 +17,11 @@ from turnto.report.certainty import Entry, entries, holding_as_read, in_brief, t
 from turnto.report.result import Report
 
 _COLOURS: dict[Severity, str] = {"error": "red", "warning": "yellow", "note": "cyan"}
-# Escape codes and changes of writing direction: a book's text must not steer the terminal.
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _LONGEST_ROUTE = 14
 _MOST_ANSWERS = 3
 _MOST_NOTES = 10  # Of one code.
 _MOST_PREMISES = 3  # Of one finding.
 _MOST_TO_PROVE = 12
-
-
-def harmless(text: str) -> str:
-    return _CONTROLS.sub(" ", text)
 
 
 def _pasteable(line: str) -> str:

@@ -15,14 +15,14 @@ from turnto.api.teaching.proposals import Judged, judge, keep
 from turnto.api.teaching.questions import questions_of
 from turnto.api.teaching.worksheet import proposals_in, returned, sheets_of, worksheet
 from turnto.cli.options import book_argument, print_json, text_width
-from turnto.cli.progress import status_line
+from turnto.control_codes import harmless
 from turnto.errors import BookError
 from turnto.files import write_atomically
 from turnto.findings.phrasing import counted
+from turnto.progress import status_line
 from turnto.read.answers import text_of
 from turnto.read.answers_editor import change_answers, confirmed
 from turnto.read.source.files import open_source
-from turnto.report.terminal import harmless
 from turnto.sentences.remarks import shortened
 
 

@@ -7,8 +7,8 @@ import click
 from turnto.api.book import Book
 from turnto.api.builds import builds
 from turnto.cli.options import books_argument, goal_options, print_json, text_width, time_option, typed_books
-from turnto.cli.progress import status_line
 from turnto.program.goal import Goal
+from turnto.progress import status_line
 from turnto.prove.book import has_goal
 from turnto.report.builds import builds_json, builds_text
 

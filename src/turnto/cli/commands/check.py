@@ -10,9 +10,9 @@ from turnto.api.check import check
 from turnto.api.series.book import Series
 from turnto.api.series.check import check_series
 from turnto.cli.options import books_argument, goal_options, print_json, text_width, time_option, typed_books
-from turnto.cli.progress import status_line
 from turnto.files import write_atomically
 from turnto.program.goal import Goal
+from turnto.progress import status_line
 from turnto.report.as_json import report_json
 from turnto.report.result import Report
 from turnto.report.series import series_json, series_text

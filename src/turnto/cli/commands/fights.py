@@ -7,7 +7,7 @@ import click
 from turnto.api.book import Book
 from turnto.api.fights import by_rolled_start, fights
 from turnto.cli.options import books_argument, print_json, text_width, time_option
-from turnto.cli.progress import status_line
+from turnto.progress import status_line
 from turnto.report.rows import fights_json, fights_text
 
 

@@ -8,10 +8,10 @@ import click
 from turnto.api.book import read
 from turnto.api.publish import publish
 from turnto.cli.options import print_json, reading_options
+from turnto.control_codes import harmless
 from turnto.findings.phrasing import counted
 from turnto.publish.refusal import Refused
 from turnto.report.as_json import finding_json
-from turnto.report.terminal import harmless
 
 _MOST_SHOWN = 12
 

@@ -12,12 +12,12 @@ from turnto.api.teaching.passages import Passages
 from turnto.api.teaching.questions import Question, questions_of
 from turnto.api.teaching.worksheet import proposals_in, sheets_of, worksheet
 from turnto.cli.options import book_argument, print_json, text_width, time_option
-from turnto.cli.progress import status_line
+from turnto.control_codes import harmless
 from turnto.errors import BookError
 from turnto.files import write_atomically
 from turnto.findings.phrasing import called, counted
+from turnto.progress import status_line
 from turnto.read.answers import text_of
-from turnto.report.terminal import harmless
 
 
 @click.command()

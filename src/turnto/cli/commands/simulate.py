@@ -15,9 +15,9 @@ from turnto.cli.options import (
     score_options,
     text_width,
 )
-from turnto.cli.progress import status_line
 from turnto.files import write_atomically
 from turnto.program.goal import Goal
+from turnto.progress import status_line
 from turnto.report.odds import simulation_json, simulation_text
 from turnto.report.scores.files import chances_file, check_output
 from turnto.report.scores.result import ScoredSimulation

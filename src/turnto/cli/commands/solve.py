@@ -15,11 +15,11 @@ from turnto.cli.options import (
     score_options,
     text_width,
 )
-from turnto.cli.progress import status_line
 from turnto.errors import BookError
 from turnto.files import write_atomically
 from turnto.odds.scores.score import Score
 from turnto.program.goal import Goal
+from turnto.progress import status_line
 from turnto.report.every import table_json, table_text
 from turnto.report.odds import odds_json, odds_text
 from turnto.report.result import TieredOdds

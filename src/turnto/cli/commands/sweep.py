@@ -11,12 +11,12 @@ from turnto.api.book import Book
 from turnto.api.sweep import sweep
 from turnto.cli.cluster import cluster_option, submitting_to
 from turnto.cli.options import book_argument, goal_options, output_option, print_json, score_options
-from turnto.cli.progress import status_line
 from turnto.compile.compiled import Setting
 from turnto.errors import BookError
 from turnto.files import write_atomically
 from turnto.odds.scores.score import score_in
 from turnto.program.goal import Goal
+from turnto.progress import status_line
 from turnto.report.rows import sweep_csv, sweep_json, sweep_text
 from turnto.report.scores.files import score_sweep_csv
 from turnto.report.scores.result import ScoreRow

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from turnto.control_codes import harmless
 from turnto.findings.phrasing import called, counted
 from turnto.odds.rows import nearest
 from turnto.odds.scores.score import Spread
@@ -21,7 +22,7 @@ from turnto.report.odds import (
 )
 from turnto.report.rows import row_json, typed
 from turnto.report.scores.result import ScoredSimulation, ScoreRow, TiedMean, TieredScore
-from turnto.report.terminal import grounds, harmless
+from turnto.report.terminal import grounds
 
 _BAR = 30
 _MOST_ROWS = 24

@@ -4,7 +4,6 @@ import json
 import math
 import os
 import re
-import sys
 import warnings
 from base64 import b64decode
 from collections import deque
@@ -25,6 +24,7 @@ from turnto.errors import BookError
 from turnto.files import write_atomically
 from turnto.manuscript.manuscript import Repair
 from turnto.manuscript.text import Picture, Place
+from turnto.progress import status_line
 from turnto.read.document.document import Document
 from turnto.read.language import detect_language
 from turnto.read.pages.ocr.mend_headings import mend_headings
@@ -137,7 +137,10 @@ def _read(path: Path, sheets: list[_Sheet]) -> Document:
         language = detected if detected in tesseract.languages else language
     pages: list[Page] = []
     doubts: dict[int, str] = {}
-    readings = _readings(sheets, tesseract, language, partial(_show_progress, len(sheets)))
+    with status_line("Reading the scan") as tell:
+        readings = list(
+            _readings(sheets, tesseract, language, lambda done: tell(None, f"page {done} of {len(sheets)}"))
+        )
     every_word = []
     for number, reading in enumerate(readings, start=1):
         seen = list(_words_of(reading))
@@ -219,11 +222,3 @@ def _read_and_keep(image: Image.Image, tesseract: Tesseract, language: str, file
         file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, json.dumps(asdict(reading)))
     return reading
-
-
-def _show_progress(total: int, done: int) -> None:
-    message = f"Reading the scan: page {done} of {total}"
-    if sys.stderr.isatty():
-        print(f"{message if done < total else ' ' * len(message)}\r", end="", file=sys.stderr, flush=True)
-    elif done in (1, total) or done % 10 == 0:
-        print(message, file=sys.stderr, flush=True)

@@ -8,7 +8,7 @@ from time import monotonic
 
 import click
 
-from turnto.report.terminal import harmless
+from turnto.control_codes import harmless
 
 _QUIET_SECONDS = 1.0
 _REDRAW_SECONDS = 0.1
