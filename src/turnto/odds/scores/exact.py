@@ -5,8 +5,8 @@ from types import SimpleNamespace
 from typing import cast
 
 from turnto.odds.scores.searching import STUCK
-from turnto.odds.scores.solve import option_numbered
 from turnto.odds.scores.solver import Solved
+from turnto.odds.scores.table import option_numbered
 from turnto.odds.search.exact import Exact, Node, _Action
 from turnto.odds.search.search import Search
 from turnto.program.program import Choice

@@ -1,7 +1,10 @@
 """Generate a successor function whose every leaf says what was earned on the way to it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from turnto.odds.kernel.graph import Indices, Reals
 from turnto.odds.model.goal import MAY_WIN, Site
 from turnto.odds.model.model import Model
 from turnto.odds.native.entries import KEY
@@ -12,6 +15,23 @@ from turnto.odds.native.successors import Expander, _Writer
 # the number of the state, or for one of the endings below.
 AMOUNT, AT_ONCE, TARGET, EXTRA_WORDS = range(4)
 ENDED, WON, FAILED, OPEN = -1, -2, -3, -4
+
+
+@dataclass(frozen=True, slots=True)
+class Leaves:
+    """Where some states lead. An action is one option of a state, or all that follows a state with no choice."""
+
+    owner: Indices  # By action: its state's place among those that were asked for.
+    option: Indices
+    at_once: Indices
+    action: Indices  # By leaf.
+    weight: Reals
+    amount: Indices
+    target: Indices  # A state, or an ending.
+
+    def summed(self, values: Reals | Indices) -> Reals:
+        """Each action's mean of a value that is given by leaf."""
+        return np.asarray(np.bincount(self.action, self.weight * values, len(self.owner)), np.float64)
 
 
 def tightened(model: Model) -> Model:

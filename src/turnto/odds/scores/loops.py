@@ -7,7 +7,6 @@ is over.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +17,12 @@ from scipy.sparse.linalg import splu
 from turnto.odds.kernel.graph import Graph, Indices, Reals
 from turnto.odds.kernel.machine import kernel
 from turnto.odds.kernel.table import ROUNDING
+from turnto.odds.scores.leaves import Leaves
 from turnto.odds.scores.score import Unbounded
-from turnto.odds.scores.searching import FURTHEST, STUCK
-
-if TYPE_CHECKING:
-    from turnto.odds.scores.table import Leaves, Table
 
 Flags = NDArray[np.bool_]
 
-_NONE = -1  # As a node's action.
+NO_ACTION = -1  # As a node's action.
 _SMALL_LOOP = 500  # States. Larger ones need their columns put in a good order.
 _FIRST_SWEEPS = 10
 
@@ -38,30 +34,8 @@ class Settled:
     policy: Indices
 
 
-def settle_loops(table: "Table", states: Indices, until: float) -> None:
-    leaves, (worth, reach, picks, _) = table.leaves(states), table.known
-    nodes = np.full(table.states, -1, np.int32)
-    nodes[states] = np.arange(len(states))
-    is_end = leaves.target < 0
-    inside = np.where(is_end, -1, nodes[leaves.target])
-    is_solved = ~is_end & (inside < 0)
-
-    def check() -> None:
-        table.budget.check(until)
-        table.budget.report(f"{table.states:,} states; solving the loops of {len(states):,}")
-
-    gains = np.asarray(leaves.amount + np.where(is_solved, worth[leaves.target, 0], 0), float)
-    found = best_values(leaves, inside, gains, check)
-    worth[states, 0] = found.values
-    worth[states, 1] = found.errors + worth[leaves.target[is_solved], 1].max(initial=0)
-    picks[states] = np.where(found.policy == _NONE, STUCK, leaves.option[found.policy])
-    further = np.where(is_solved[:, None], reach[leaves.target], 0)
-    falls, rises = leaves.amount + further[:, 0], leaves.amount + further[:, 1]
-    reach[states] = -FURTHEST * (falls < 0).any(), FURTHEST * (rises > 0).any()
-
-
 def best_values(
-    leaves: "Leaves", inside: Indices, gains: Reals, check: Callable[[], None], allowed: Flags | None = None
+    leaves: Leaves, inside: Indices, gains: Reals, check: Callable[[], None], allowed: Flags | None = None
 ) -> Settled:
     """`inside` is each leaf's node, or -1 if it has none. `gains` is by leaf too, and `allowed` by action."""
     return _Solver(leaves, inside, gains, check).solve(
@@ -70,7 +44,7 @@ def best_values(
 
 
 class _Solver:
-    def __init__(self, leaves: "Leaves", inside: Indices, gains: Reals, check: Callable[[], None]) -> None:
+    def __init__(self, leaves: Leaves, inside: Indices, gains: Reals, check: Callable[[], None]) -> None:
         self.owner, self.check = leaves.owner, check
         self.count, actions = int(leaves.owner[-1]) + 1, len(leaves.owner)
         within = inside >= 0
@@ -89,13 +63,13 @@ class _Solver:
         self.exits = self.graph.leaving > 0
 
     def solve(self, alive: Flags) -> Settled:
-        is_over = self._towards(self.exits | self.earns, alive) == _NONE
+        is_over = self._towards(self.exits | self.earns, alive) == NO_ACTION
         alive = alive & ~is_over[self.owner] & np.isfinite(self.graph.gain)
         self.exits |= self.moves @ is_over > 0
         while True:
             self.check()
             safe = self._towards(self.exits, alive)
-            is_lost = (safe == _NONE) & ~is_over
+            is_lost = (safe == NO_ACTION) & ~is_over
             risky = alive & (self.moves @ is_lost > 0)
             if not risky.any():
                 break
@@ -111,15 +85,15 @@ class _Solver:
             if not _improve(self.graph, alive, values.copy(), policy, noise):
                 break
             # Only a loop that earns can be better than every way of ending.
-            if not self._ends(policy)[policy != _NONE].all():
+            if not self._ends(policy)[policy != NO_ACTION].all():
                 raise Unbounded
         over = (self.graph.gain + self.moves @ values - values[self.owner])[alive].max(initial=0)
         return Settled(np.where(is_lost, -math.inf, values), (residue + over) * steps, policy)
 
     def _ends(self, policy: Indices) -> Flags:
         taken = np.zeros(len(self.owner), bool)
-        taken[policy[policy != _NONE]] = True
-        return np.asarray(self._towards(self.exits, taken) != _NONE)
+        taken[policy[policy != NO_ACTION]] = True
+        return np.asarray(self._towards(self.exits, taken) != NO_ACTION)
 
     def _towards(self, wanted: Flags, alive: Flags) -> Indices:
         """For each node, an action that may lead on to one that is wanted. Searches back, through the actions."""
@@ -130,11 +104,11 @@ class _Solver:
         targets = np.concatenate([count + actions[edges.row], self.owner[actions], count + firsts])
         back = sparse.csr_array((np.ones(len(sources)), (sources, targets)), shape=(goal + 1, goal + 1))
         before = csgraph.breadth_first_order(back, goal)[1][:count].astype(np.int64)
-        return np.where(before < 0, _NONE, before - count)
+        return np.where(before < 0, NO_ACTION, before - count)
 
     def _evaluate(self, policy: Indices) -> tuple[Reals, Reals, float]:
         """The values; the mean number of steps to the end; and the most by which one step's sum is out."""
-        acts = policy != _NONE
+        acts = policy != NO_ACTION
         moves = (sparse.diags_array(acts.astype(float)) @ self.moves[policy]).tocsr()
         gains = np.where(acts, self.graph.gain[policy], 0.0)
         # With each loop after all that it leads to, the factors fill in only within the loops.
@@ -156,7 +130,7 @@ def _improve(g: Graph, alive: Flags, values: Reals, policy: Indices, noise: floa
     """One pass, each node after those that it leads to. Only a clear gain changes the policy."""
     changes = 0
     for node in range(len(policy)):
-        if policy[node] == _NONE:
+        if policy[node] == NO_ACTION:
             continue
         own, best, pick = 0.0, -math.inf, policy[node]
         for action in range(g.first_action[node], g.first_action[node + 1]):

@@ -13,10 +13,9 @@ from turnto.odds.result import AGREEMENT, ChoiceOdds, Progress
 from turnto.odds.scores.score import Contest, ScoreOdds, Spread
 from turnto.odds.scores.solver import Solved, Solver
 from turnto.odds.scores.spreading import passage
-from turnto.odds.scores.table import Table
+from turnto.odds.scores.table import option_numbered
 from turnto.odds.search.budget import Budget, Halt
 from turnto.play.characters import Character
-from turnto.program.program import Choice, Option
 from turnto.program.showing import Words
 
 _MOST_LOOKS = 60  # Steps of luck, in looking for the first choice.
@@ -75,14 +74,6 @@ def spread_of(solved: Solved, until: float) -> Spread:
     found = passage(solved.table, solved.root, until)
     chances = {round(solved.shown(points)): chance for points, chance in found.points.items()}
     return Spread(dict(sorted(chances.items())), found.rest, found.failing)
-
-
-def option_numbered(table: Table, number: int) -> tuple[int, Option]:
-    """With its block."""
-    index, place = table.expander.options[number]
-    choice = table.model.program.blocks[index].end
-    assert isinstance(choice, Choice)
-    return index, choice.options[place]
 
 
 def first_choices(solved: Solved) -> list[ChoiceOdds]:

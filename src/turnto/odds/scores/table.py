@@ -2,7 +2,6 @@
 
 import weakref
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,30 +10,14 @@ from turnto.odds.model.model import Model
 from turnto.odds.native.entries import KEY
 from turnto.odds.native.llvm import Machine
 from turnto.odds.scores import searching as k
-from turnto.odds.scores.leaves import EXTRA_WORDS, leaves_of, tightened
+from turnto.odds.scores.leaves import EXTRA_WORDS, Leaves, leaves_of, tightened
 from turnto.odds.search.budget import Budget, Halt, now
+from turnto.program.program import Choice, Option
 
 EFFORT = 1_000_000  # Leaves between looks at the clock.
 _LOAD = 0.72
 _MOST_STATES = 2**31 - 2
 _BYTES_FOR_LEAF = 200  # Once listed, with all that is worked out from it.
-
-
-@dataclass(frozen=True, slots=True)
-class Leaves:
-    """Where some states lead. An action is one option of a state, or all that follows a state with no choice."""
-
-    owner: Indices  # By action: its state's place among those that were asked for.
-    option: Indices
-    at_once: Indices
-    action: Indices  # By leaf.
-    weight: Reals
-    amount: Indices
-    target: Indices  # A state, or an ending.
-
-    def summed(self, values: Reals | Indices) -> Reals:
-        """Each action's mean of a value that is given by leaf."""
-        return np.asarray(np.bincount(self.action, self.weight * values, len(self.owner)), np.float64)
 
 
 class Table:
@@ -97,15 +80,36 @@ class Table:
         fresh = self.known.order[self._settled : self.states]
         waiting = fresh[np.isnan(self.known.worth[self._settled : self.states, 0])[fresh - self._settled]]
         if len(waiting):
-            from turnto.odds.scores.loops import settle_loops
-
             self.has_loops = True
             try:
-                settle_loops(self, waiting.astype(np.int64), until)
+                self._settle_loops(waiting.astype(np.int64), until)
             except MemoryError:
                 raise Halt("memory") from None
         self._settled = self.states
         return k.number_of(self.address, root.ctypes.data)
+
+    def _settle_loops(self, states: Indices, until: float) -> None:
+        from turnto.odds.scores.loops import NO_ACTION, best_values  # Only a game with loops needs SciPy.
+
+        leaves, (worth, reach, picks, _) = self.leaves(states), self.known
+        nodes = np.full(self.states, -1, np.int32)
+        nodes[states] = np.arange(len(states))
+        is_end = leaves.target < 0
+        inside = np.where(is_end, -1, nodes[leaves.target])
+        is_solved = ~is_end & (inside < 0)
+
+        def check() -> None:
+            self.budget.check(until)
+            self.budget.report(f"{self.states:,} states; solving the loops of {len(states):,}")
+
+        gains = np.asarray(leaves.amount + np.where(is_solved, worth[leaves.target, 0], 0), float)
+        found = best_values(leaves, inside, gains, check)
+        worth[states, 0] = found.values
+        worth[states, 1] = found.errors + worth[leaves.target[is_solved], 1].max(initial=0)
+        picks[states] = np.where(found.policy == NO_ACTION, k.STUCK, leaves.option[found.policy])
+        further = np.where(is_solved[:, None], reach[leaves.target], 0)
+        falls, rises = leaves.amount + further[:, 0], leaves.amount + further[:, 1]
+        reach[states] = -k.FURTHEST * (falls < 0).any(), k.FURTHEST * (rises > 0).any()
 
     def leaves(self, states: Sequence[int] | Indices) -> Leaves:
         """Of states that have been explored."""
@@ -174,3 +178,11 @@ class Table:
         s[k.MOST_USED] = min(len(self.keys), int(_LOAD * len(self._index)), _MOST_STATES)
         arrays = (self._index, self.keys, *self.known, self._entries, self._frames)
         self.budget.hold(id(self), sum(array.nbytes for array in arrays))
+
+
+def option_numbered(table: Table, number: int) -> tuple[int, Option]:
+    """With its block."""
+    index, place = table.expander.options[number]
+    choice = table.model.program.blocks[index].end
+    assert isinstance(choice, Choice)
+    return index, choice.options[place]
