@@ -18,9 +18,9 @@ from turnto.compile.lower.storing import frozen, put, store
 from turnto.compile.lower.values import NOTHING, Dictionary, Stored, Value, number
 from turnto.compile.syntax.mistakes import RuleError
 from turnto.findings.phrasing import listed
+from turnto.manuscript.nouns import plural, quantity
 from turnto.program.constructors import all_of, any_of, binary
 from turnto.program.expression import TRUE, Const, Expr, Var
-from turnto.program.nouns import plural, quantity
 from turnto.program.program import Deal, Store, Variable
 from turnto.program.showing import Words
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from turnto.findings.finding import Finding
 from turnto.links.reach import Onward, loops_in
+from turnto.manuscript.nouns import plural
 from turnto.program.expression import Binary, Const, Var
-from turnto.program.nouns import plural
 from turnto.program.program import ASSUMED_MOST, Choice, Program
 from turnto.prove.concrete.run import Visit
 from turnto.prove.findings.belongings import Belongings

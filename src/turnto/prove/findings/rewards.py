@@ -7,8 +7,8 @@ from itertools import islice
 
 from turnto.findings.finding import Finding
 from turnto.findings.phrasing import called, listed
+from turnto.manuscript.nouns import plural
 from turnto.program.expression import Binary, Expr, parts_of
-from turnto.program.nouns import plural
 from turnto.program.program import Option, Variable
 from turnto.prove.concrete.routes import Route
 from turnto.prove.concrete.run import Visit

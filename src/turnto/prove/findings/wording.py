@@ -6,9 +6,9 @@ from typing import Any
 
 from turnto.findings.finding import Finding
 from turnto.findings.phrasing import acceptance, called, listed
+from turnto.manuscript.nouns import plural
 from turnto.program.constructors import negation, remade
 from turnto.program.expression import Binary, Const, Expr, Not, Var
-from turnto.program.nouns import plural
 from turnto.program.program import Program, Store, Variable
 
 BELONGINGS = ("thing", "keyword", "skill")

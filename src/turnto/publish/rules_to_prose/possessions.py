@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 
-from turnto.program.nouns import quantity
+from turnto.manuscript.nouns import quantity
 from turnto.publish.rules_to_prose.speller import Speller
 from turnto.publish.rules_to_prose.steps import Do, Part, Say, Under, Unspellable, all_of, in_words, sentence
 from turnto.publish.rules_to_prose.terms import Terms, name_in, names_in, option, score_called

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from turnto.program.nouns import is_plural, quantity
+from turnto.manuscript.nouns import is_plural, quantity
 from turnto.publish.rules_to_prose.constants import paired
 from turnto.publish.rules_to_prose.speller import Speller
 from turnto.publish.rules_to_prose.standing_rules import standing_rule

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from turnto.compile.syntax.parse import parse_rule
 from turnto.compile.syntax.scopes import mark_of, walk
 from turnto.manuscript.manuscript import Manuscript
+from turnto.manuscript.nouns import is_plural, plural, quantity
 from turnto.manuscript.text import Block, Rules, paragraphs_in
-from turnto.program.nouns import is_plural, plural, quantity
 from turnto.program.program import Group, Program, Variable
 from turnto.publish.numbering.rule_targets import rule_sources
 from turnto.publish.rules_to_prose.constants import folded
