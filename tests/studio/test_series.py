@@ -40,6 +40,26 @@ def test_a_save_of_any_book_is_followed_and_answers_go_to_the_one_in_front(studi
     assert studio.follow()["series"] == {"titles": ["The High Moor"], "front": 0}
 
 
+def test_a_series_is_remembered_until_its_books_are_parted(studio, write):
+    shore, moor = write(SHORE, "kept-shore.txt"), write(MOOR, "kept-moor.txt")
+    other = write("1\nYou have won.\n", "other.txt")
+
+    def reopened(path):
+        studio.watch(other)
+        studio.watch(path)
+        return studio.parts["series"]
+
+    studio.watch(shore)
+    studio.post("/series", json={"path": str(moor)}).raise_for_status()
+    assert reopened(moor) == {"titles": ["The Grey Shore", "The High Moor"], "front": 1}
+    shore.write_bytes(b"")
+    assert reopened(moor)["titles"] == ["The High Moor"]
+    write(SHORE, shore.name)
+    assert reopened(shore) == {"titles": ["The Grey Shore", "The High Moor"], "front": 0}
+    studio.post("/series", json={"remove": True}).raise_for_status()
+    assert reopened(shore)["titles"] == ["The Grey Shore"]
+
+
 @pytest.mark.slow
 def test_a_book_is_added_and_the_reader_crosses_into_it(page, studio, write, serious_faults):
     shore, moor = write(SHORE, "shore.txt"), write(MOOR.replace("turn to 5.", "turn to 55."), "moor.txt")

@@ -183,8 +183,10 @@ def test_no_two_routes_share_a_path(tmp_path):
     assert len(paths) == len(set(paths))
 
 
-def test_the_frozen_list_of_recent_books_still_opens(monkeypatch):
+@pytest.mark.parametrize(("version", "series"), [(1, []), (2, ["save-1.md", "version-2.txt"])])
+def test_the_frozen_list_of_recent_books_still_opens(monkeypatch, version, series):
     frozen = Path(__file__).parents[1] / "frozen"
     monkeypatch.chdir(frozen)
-    monkeypatch.setattr(recent, "_store", lambda: frozen / "version-1.recent.json")
+    monkeypatch.setattr(recent, "_store", lambda: frozen / f"version-{version}.recent.json")
     assert recent.recent_books() == ["version-2.txt"]
+    assert [path.name for path in recent.series_around(Path("version-2.txt"))] == series

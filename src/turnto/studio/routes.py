@@ -30,7 +30,7 @@ from turnto.studio import jobs
 from turnto.studio.one_click_answers import checked
 from turnto.studio.open_book import MANUSCRIPTS, NO_ANSWERS, bundled, dropped, watched
 from turnto.studio.publishing import PublishingRoutes
-from turnto.studio.recent import recent_books
+from turnto.studio.recent import forget_series, recent_books
 from turnto.studio.requests import SMALL, body_of, field_of, fields_of
 from turnto.studio.series import with_book, with_front, without_front
 from turnto.studio.teaching.routes import teaching_routes
@@ -103,14 +103,14 @@ class _Routes:
     async def open(self, request: Request) -> Response:
         asked = await fields_of(request)
         game = field_of(asked, "game", str)
-        await self.desk.open(
+        await self.desk.reopen(
             bundled(game, self.desk.scratch) if game else watched(field_of(asked, "path", str))
         )
         return JSONResponse(True)
 
     async def choose(self, _: Request) -> Response:
         if path := await _chosen_file():
-            await self.desk.open(watched(path))
+            await self.desk.reopen(watched(path))
         return JSONResponse(bool(path))
 
     async def series(self, request: Request) -> Response:
@@ -126,6 +126,8 @@ class _Routes:
         else:
             subject = with_front(subject, field_of(asked, "front", int))
         await self.desk.open(subject)
+        if not subject.series:
+            await self.desk.aside(forget_series, subject.path)
         return JSONResponse(True)
 
     async def drop(self, request: Request) -> Response:

@@ -71,7 +71,7 @@ class Studio:
         )
         with contextlib.closing(desk):
             if sources:
-                await desk.open(named(sources, desk.scratch, reading))
+                await desk.reopen(named(sources, desk.scratch, reading))
             watch = asyncio.create_task(desk.watch())
             ready()
             await self._server.serve([self._socket])

@@ -24,7 +24,7 @@ from turnto.studio.edits.kept_proofs import kept_findings, kept_report
 from turnto.studio.edits.sure_links import sure_links
 from turnto.studio.open_book import Stamp, Subject, stamp_of
 from turnto.studio.page_state import Board
-from turnto.studio.recent import note_opened
+from turnto.studio.recent import note_opened, series_around
 from turnto.studio.series import series_view
 from turnto.studio.teaching.views import teaching_view
 from turnto.studio.teaching.wording import for_the_page, with_english_readings
@@ -94,7 +94,16 @@ class Desk:
             await self._take_up(subject, await self._read(subject))
             self._read_at = stamp + self._stamp()[2:]
             if subject.mode == "watched":
-                await self.aside(note_opened, subject.path)
+                await self.aside(note_opened, subject.path, subject.series)
+
+    async def reopen(self, subject: Subject) -> None:
+        """Opens it in the series that it was last in; or alone, if there is none or that cannot be read."""
+        is_alone = subject.mode == "watched" and not subject.series
+        if is_alone and (series := await self.aside(series_around, subject.path)):
+            with contextlib.suppress(BookError):
+                await self.open(replace(subject, series=series))
+                return
+        await self.open(subject)
 
     async def refresh(self, *, even_if_cut: bool = False) -> None:
         """Read the open book again. If it cannot be read, the last good view stands, with a word on why."""
