@@ -289,6 +289,22 @@ def test_a_number_is_judged_by_the_sentence_around_it(words, expected):
     assert targets(words) == expected
 
 
+@pytest.mark.parametrize(
+    ("words", "title"),
+    [
+        (
+            "You need *Under the Glass Sea* to go to Copper Island. Turn to 99 in that book.",
+            "Under the Glass Sea",
+        ),
+        ("The tale goes on in The High Moor. If you own it, turn to 99 in that volume.", "The High Moor"),
+        ("You sail for Copper Island. Turn to 99 in that book.", "that book"),
+    ],
+)
+def test_that_book_is_the_one_just_named(write, words, title):
+    book = read_manuscript(write(f"# The Isles\n\n## 1\n\n{words} To stay, turn to 2.\n\n## 2\n\nMud."))
+    assert [link.book for _, link in book.named["1"].links()] == [title, None]
+
+
 def test_a_link_into_a_book_of_the_same_title_stays_in_this_one(write):
     words = """Turn to 2 in *The Salt-Worn Isles*. For the hills, turn to 40 in that book.
 

@@ -44,6 +44,10 @@ def _told_value(c: Context, node: ast.expr) -> Value:
     return accounted(c, node, lambda c, node: kept_for_account(c, node, value_of(c, node)))
 
 
+def _named_in(rule: Rule) -> set[str]:
+    return {node.id for part in rule.body for node in ast.walk(part) if isinstance(node, ast.Name)}
+
+
 class Compiler(Context):
     def __init__(
         self,
@@ -113,6 +117,9 @@ class Compiler(Context):
         self.node = rule.body[0] if rule.body else ast.Pass()
         if not rule.source.written:
             self.from_prose.add(self.emit.section)
+            if self.frame.unknown and not self.frame.unknown.isdisjoint(_named_in(rule)):
+                self._lose_track(rule)
+                return otherwise
         try:
             return work()
         except TooBig:
@@ -130,7 +137,12 @@ class Compiler(Context):
             self.note(
                 Finding("unread", "note", self.emit.section, message, rule.source.place, quote=sentence)
             )
+            self._lose_track(rule)
         return otherwise
+
+    def _lose_track(self, rule: Rule) -> None:
+        """Or a roll that could not be compiled would be taken as 0 by the sentences that test it."""
+        self.frame.unknown.update(name for name in scope_of([rule.body]).stores if name not in self.top)
 
     def _at(self, node: N, work: Callable[[Context, N], T]) -> T:
         outer, self.node = self.node, node

@@ -45,6 +45,7 @@ class Frame:
     escapes: int = 0  # How many `return` and `break` have been met.
     rules: Sequence[ast.AST] = ()  # All that it runs.
     bout: Bout | None = None
+    unknown: set[str] = field(default_factory=set)  # Local names that a sentence was to set, and could not.
 
 
 @dataclass(frozen=True, slots=True)

@@ -374,6 +374,20 @@ class _Number:
         )
         return title[1] if is_book else None
 
+    def _last_title(self) -> str | None:
+        """The last other book that the paragraph has named: in italics, or else after "in"."""
+        text, wording = self.text, self.wording
+        marks = (one for one in wording.paragraph.marks if one.style == "emphasis" and one.end <= self.start)
+        stressed = [
+            text[one.start : one.end].strip(" .,;:") for one in marks if _TITLE.match(text, one.start)
+        ]
+        plain = [
+            found[0]
+            for found in _TITLE.finditer(text, 0, self.start)
+            if wording.before(found.start()).ends_with("other_book")
+        ]
+        return next((one for one in reversed(stressed or plain) if not self._is_this_book(one)), None)
+
     def _book_after(self) -> str | None:
         """As in "turn to 200 in The Salt Isles", or "1 of Book 2"."""
         joiner = self.wording.follows("other_book", self.end)
@@ -382,6 +396,8 @@ class _Number:
         start = joiner.end()
         if stressed := self.wording.mark_at(start, "emphasis"):
             return self.text[start : min(stressed.end, start + REACH)].strip(" .,;:")
+        if self.wording.follows("that_book", start) and (named := self._last_title()):
+            return named
         if self.wording.follows("book", start):
             return re.split(r"[.,;:!?()\n]", self.text[start : start + REACH])[0].strip()
         title = _TITLE.match(self.text, start)

@@ -174,7 +174,14 @@ def _is_deadly(scene: Scene, names: Sequence[Value]) -> bool:
 
 
 def _rolls_anew(scene: Scene, item: Item) -> bool:
-    return any(token.word in scene.reader.vocabulary.words["dice_noun"] for token in item.line.tokens)
+    """Neither "add 2 to the dice" nor "you die" does."""
+    words, tokens = scene.reader.vocabulary.words, item.line.tokens
+    return any(
+        token.word in words["dice_noun"]
+        and not any(before.word in words["before_verb"] for before in tokens[max(0, at - 1) : at])
+        and not any(before.word in words["adjusting"] for before in tokens[max(0, at - 5) : at])
+        for at, token in enumerate(tokens)
+    )
 
 
 def _has(scene: Scene, line: Line, name: str) -> bool:

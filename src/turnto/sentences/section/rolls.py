@@ -148,7 +148,15 @@ class Rolls:
 
     def _unread(self, item: Item) -> Iterator[Node]:
         rows = [branch for branch in self._tests(item) if branch.test == UNKNOWN or depends_on_roll(branch)]
-        rows = [branch for branch in rows if not branch.is_else]
+        # No roll falls on both a row and one within it.
+        rows = [
+            row
+            for row in rows
+            if not row.is_else and not any(one in rows for one in list(row.outwards())[1:])
+        ]
+        stated = list(filter(depends_on_roll, rows))
+        if stated and not any(row.has_link for row in stated) and self.guard is not True:
+            rows = [row for row in rows if not row.has_link]  # Those who do not roll must go on too.
         if rows:
             self.scene.assumptions.append(
                 Assumption("roll", self.scene.name, item.line.text, item.line.place)
