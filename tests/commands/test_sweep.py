@@ -7,6 +7,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from turnto.api import fights as api
+from turnto.api.book import read
+from turnto.odds.result import Odds
+
 BOOK = """
     ---
     title: The $5 <Wager>$
@@ -119,3 +123,34 @@ def test_a_stat_blocks_numbers_can_be_swept(run_json, write):
 def test_a_written_fight_is_weighed_too(run_json):
     (fight,) = run_json("fights", "duel")["fights"]
     assert (fight["foe"], fight["value"]) == ("champion", pytest.approx(0.4562805, abs=5e-8))
+
+
+@pytest.mark.parametrize(("needs", "long_fight"), [(100, None), (23, 1 - 1 / 2**9)])
+def test_a_long_fight_gets_only_the_time_that_the_others_leave(write, monkeypatch, needs, long_fight):
+    """By a pretended clock, on which only the first fight takes any time."""
+    book = """
+        ```rules
+        life = stat("Life", start=1, high=9, dies="You fall.")
+
+        @fight
+        def brawl(name, second_wind):
+            life += second_wind
+            while chance(50): life -= 1
+        ```
+        ## 1
+        `brawl("giant", 8)` `brawl("rat", 0)` `brawl("dog", 1)` `win()`
+    """
+    clock, solved = [0.0], api._solved
+
+    def slowly(program, time):
+        odds = solved(program, None)
+        if odds.value < 0.99:
+            return odds
+        clock[0] += min(time, needs)
+        return odds if time >= needs else Odds(0, 1, None, 0, stopped="time")
+
+    monkeypatch.setattr(api, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(api, "_solved", slowly)
+    monkeypatch.setattr(api, "_SHARES", 1)
+    weighed = {one.foe: one.value for one in api.fights(read(write(book)), time=60)}
+    assert weighed == pytest.approx({"giant": long_fight, "rat": 1 / 2, "dog": 3 / 4})

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from time import monotonic
+from typing import Literal
 
 from turnto.api.book import Book
 from turnto.api.certainty.odds import Rules, in_both_tiers
@@ -25,6 +26,7 @@ from turnto.sentences.readings import Fight
 from turnto.series.shelf import qualified
 
 _UNSEEN = 0.0005  # Less than is ever shown.
+_SHARES = 3  # Of the time that is left, for one fight, where each that is still to come has one.
 _MOST_SCORES = 40  # Of one stat.
 
 
@@ -37,14 +39,18 @@ def fights(book: Book, *, time: float = 30, progress: Progress | None = None) ->
     unmatched: dict[tuple[str, str], list[str | None]] = defaultdict(list)
     for fight in proved:
         unmatched[fight.section, fight.foe].append(fight.rule)
-    weighed = []
-    for position, fight in enumerate(listed):
-        if progress:
-            progress(position / len(listed), fight.foe)
+    weighings = []
+    for fight in listed:
         rules = unmatched[fight.section, fight.foe]
-        weighed.append(_weighed(book, fight, rules.pop(0) if rules else None, deadline))
-    if book.program().build:
-        weighed = [_over_characters(book, *pair, deadline) for pair in zip(listed, weighed, strict=True)]
+        weighings.append(_Weighing(book, fight, rules.pop(0) if rules else None))
+    # No easy fight waits behind a hard one, which has its second try once all have had their first.
+    for step in ("best", "weakest") * 2:
+        waiting = [one for one in weighings if one.step == step]
+        for position, one in enumerate(waiting):
+            if progress:
+                progress(position / len(waiting), one.fight.foe)
+            one.advance((deadline - monotonic()) * _SHARES / (len(waiting) - position - 1 + _SHARES))
+    weighed = (one.result for one in weighings)
     return tuple(
         sorted(weighed, key=lambda one: (one.as_read is None or one.is_taken_as_won, one.as_read or 0))
     )
@@ -54,7 +60,7 @@ def by_rolled_start(
     book: Book, *, time: float = 30, progress: Progress | None = None
 ) -> tuple[TieredRow, ...]:
     """The whole book's odds for each value of each rolled score, the others being rolled as usual."""
-    deadline, premises = monotonic() + time, premises_for(book, Goal())
+    deadline, premises = monotonic() + time, premises_for(book, Goal()) if time > 0 else None
     starts = [(name, value) for name, values in _rolled_starts(book) for value in values]
     rows = []
     for position, (name, value) in enumerate(starts):
@@ -86,53 +92,66 @@ def _trial(book: Book, section: str, rule: str) -> Program:
     return book.program(trial=rule)
 
 
-def _weighed(book: Book, fight: Fight, proved_rule: str | None, deadline: float) -> TieredFight:
-    section, foe = fight.section, fight.foe
-    assumed = [one for one in assumptions_of(book) if one.section == section]
-    if fight.rule is None:
-        won = tuple(one for one in assumed if one.kind == "fight")
-        return TieredFight(section, foe, None, unread=True, as_read=1.0 if won else None, rests_on=won)
-    if monotonic() >= deadline:
-        return TieredFight(section, foe, None)
+class _Weighing:
+    """One fight: first for the best character, and then, where there are several, for the weakest."""
 
-    @_once_for_each_tier
-    def rules(tier: Book) -> Program:
-        rule = fight.rule if tier is book.as_read else proved_rule
+    def __init__(self, book: Book, fight: Fight, proved_rule: str | None) -> None:
+        self.book, self.fight, self._proved_rule = book, fight, proved_rule
+        self.step: Literal["best", "weakest"] | None = "best"
+        self.result = TieredFight(fight.section, fight.foe, None)
+        self._rules = _once_for_each_tier(self._rules_in)
+        self._too_short = 0.0  # The seconds in which this step has failed.
+        if fight.rule is None:
+            won = tuple(
+                one for one in assumptions_of(book) if (one.section, one.kind) == (fight.section, "fight")
+            )
+            self.result = replace(self.result, unread=True, as_read=1.0 if won else None, rests_on=won)
+            self.step = None
+
+    def advance(self, seconds: float) -> None:
+        if seconds > self._too_short:
+            self._too_short = seconds
+            (self._weigh_best if self.step == "best" else self._weigh_weakest)(seconds)
+
+    def _rules_in(self, tier: Book) -> Program:
+        rule = self.fight.rule if tier is self.book.as_read else self._proved_rule
         if rule is None:
             raise BookError("This fight is read only by a system that is not confirmed.")
-        return _trial(tier, section, rule)
+        return _trial(tier, self.fight.section, rule)
 
-    try:
-        premises = Premises(book, rules(book.as_read), Goal(), trial=section)
-        odds = in_both_tiers(book, premises, rules, _solved, max(0, deadline - monotonic()))
-    except BookError:  # It needs something that only its section has worked out.
-        return TieredFight(section, foe, None, unread=True)
-    unread = odds.value is None and odds.unread
-    return TieredFight(
-        section, foe, odds.value, odds.lower, odds.upper, unread, as_read=odds.as_read, rests_on=odds.rests_on
-    )
+    def _weigh_best(self, seconds: float) -> None:
+        book, section, foe = self.book, self.fight.section, self.fight.foe
+        try:
+            premises = Premises(book, self._rules(book.as_read), Goal(), trial=section)
+            odds = in_both_tiers(book, premises, self._rules, _solved, seconds)
+        except BookError:  # It needs something that only its section has worked out.
+            self.result, self.step = replace(self.result, unread=True), None
+            return
+        unread = odds.value is None and odds.unread
+        varies = odds.as_read is not None and bool(book.program().build)
+        self.result = TieredFight(
+            section, foe, odds.value, odds.lower, odds.upper, unread, odds.as_read, odds.rests_on, varies
+        )
+        # An estimate may be had though the proof ran out of time.
+        if "time" not in (odds.stopped, odds.estimate and odds.estimate.stopped):
+            self.step, self._too_short = "weakest" if varies else None, 0.0
 
+    def _weigh_weakest(self, seconds: float) -> None:
+        from turnto.odds.every import solve_every
 
-def _over_characters(book: Book, fight: Fight, best: TieredFight, deadline: float) -> TieredFight:
-    from turnto.odds.every import solve_every
-
-    if fight.rule is None or best.as_read is None:
-        return best
-    if monotonic() >= deadline:
-        return replace(best, varies=True)
-    program = with_exits_closed(as_read(_trial(book.as_read, fight.section, fight.rule)), ())
-    try:
-        table = solve_every(program, time=max(0, deadline - monotonic()))
-    except BookError:  # There are too many characters.
-        return replace(best, varies=True)
-    if table.stopped == "interrupt":
-        raise KeyboardInterrupt
-    weakest = table.builds()[-1].odds
-    if weakest.upper - weakest.lower > _UNSEEN:
-        return replace(best, varies=True)
-    return (
-        replace(best, varies=True, weakest=weakest.lower) if best.as_read - weakest.upper > _UNSEEN else best
-    )
+        try:
+            table = solve_every(with_exits_closed(as_read(self._rules(self.book.as_read)), ()), time=seconds)
+        except BookError:  # There are too many characters.
+            self.step = None
+            return
+        if table.stopped == "interrupt":
+            raise KeyboardInterrupt
+        weakest = table.builds()[-1].odds
+        if weakest.upper - weakest.lower <= _UNSEEN:
+            varies = (self.result.as_read or 0) - weakest.upper > _UNSEEN
+            self.result = replace(self.result, varies=varies, weakest=weakest.lower if varies else None)
+        if weakest.upper - weakest.lower <= _UNSEEN or table.stopped != "time":
+            self.step = None
 
 
 def _once_for_each_tier(rules: Rules) -> Rules:
