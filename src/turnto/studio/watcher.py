@@ -34,7 +34,7 @@ from turnto.studio.worker import Worker
 T = TypeVar("T")
 
 # Asking after a few files is cheap and, unlike being notified, works in synced and network folders too.
-_LOOK_EVERY = 0.1
+_LOOK_EVERY = 0.05
 _RETRY_AFTER = (0.5, 1, 2, 4)  # On Windows an editor or a virus scanner may hold the file for a while.
 _BETWEEN_ANSWERS = 1.5  # One often follows another at once, and would cancel the work begun for it.
 _LONG_BOOK = 100  # Sections. A shorter one is compiled so soon that showing it in stages would only flicker.
