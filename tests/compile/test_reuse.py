@@ -205,6 +205,24 @@ def test_only_the_edited_section_is_compiled(tmp_path, compiled_sections, old, n
     assert book.compiled == compile_book(book.manuscript, book.readings, {})
 
 
+@pytest.mark.parametrize(
+    "answer",
+    ['wins = ["9"]', 'deaths = ["9"]', '[links]\n"9" = ["3"]', '[means]\n"9 It rains" = "stamina -= 1"'],
+)
+def test_only_the_answered_section_is_compiled(write, compiled_sections, answer):
+    path = write(prose_book(20).replace("\n## 9\n\n", "\n## 9\n\nIt rains. "))
+    last = read(path)
+    for text in (answer, ""):
+        assert last.program()
+        path.with_suffix(".answers.toml").write_text(f"version = 1\n{text}\n", encoding="utf-8")
+        compiled_sections.clear()
+        book = last.with_answers(read(path).manuscript.answers)
+        assert book.program()
+        assert set(compiled_sections) == {"9"}
+        assert book.compiled == compile_book(book.manuscript, book.readings, {})
+        last = book
+
+
 @pytest.mark.parametrize("text", [WRITTEN, STANDING, prose_book(30)], ids=["written", "standing", "prose"])
 def test_copied_standing_rules_are_as_if_compiled_in_each_section(write, monkeypatch, text):
     book = read(write(text))

@@ -12,6 +12,7 @@ from turnto.compile.reuse import Record
 from turnto.errors import BookError
 from turnto.links.build import graph_of
 from turnto.links.graph import Graph
+from turnto.manuscript.answers import Answers
 from turnto.manuscript.manuscript import Manuscript
 from turnto.program.goal import Goal
 from turnto.program.program import Program
@@ -75,6 +76,12 @@ class Book:
     def records(self) -> dict[Tier, Record]:
         """What each tier's last compiling left for the next. The studio hands them on from save to save."""
         return {}
+
+    def with_answers(self, answers: Answers) -> "Book":
+        """The same book, of which only the sections that these answers change need be compiled."""
+        other = replace(self, manuscript=replace(self.manuscript, answers=answers))
+        other.records.update(self.records)
+        return other
 
     @cached_property
     def _lowered(self) -> Lowered:

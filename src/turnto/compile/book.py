@@ -38,6 +38,7 @@ from turnto.manuscript.text import Place
 from turnto.program.program import Block, Jump, Option, Program, Unread, Variable
 from turnto.program.showing import Words
 from turnto.sentences.readings import Readings
+from turnto.sentences.systems.files import bundled_names
 
 _DECLARED = re.compile(r"^\s*(?:def\s+)?([^\W\d]\w*)\s*[=:(]", re.MULTILINE)
 
@@ -95,10 +96,14 @@ class Lowered:
 
     @cached_property
     def outline(self) -> Compiled | None:
-        """All but the Program. None if the ranges may yet show a mistake, which only a written rule can make."""
-        scripts = (*self._parsed.setup.scripts, *self._parsed.scripts.values())
-        sources = (rule.source for script in scripts for rule in script.rules)
-        if self._parsed.manuscript.kits or any(one.written and not one.in_kit for one in sources):
+        """All but the Program. None if the ranges may yet show a mistake, which only an author's own rule can make."""
+        manuscript, bundled = self._parsed.manuscript, bundled_names()
+        scripts = (self._parsed.setup.introduction, *self._parsed.scripts.values())
+        if (
+            manuscript.kits
+            or any(kit.name not in bundled for kit in self._parsed.readings.system)
+            or any(script.mistakes or any(rule.source.written for rule in script.rules) for script in scripts)
+        ):
             return None
         return self._compiled(None)
 

@@ -210,7 +210,7 @@ def _same_setup(now: Inputs, then: Inputs) -> bool:
         spans = {name: ast.dump(node) for name, node in names.ranges.items()}
         sets = [getattr(names, one.name) - parameters for one in fields(names) if one.name != "ranges"]
         return (
-            (manuscript.introduction, manuscript.kits, manuscript.answers, manuscript.language),
+            (manuscript.introduction, manuscript.kits, manuscript.language),
             (
                 readings.introduction,
                 _PARAMETER.sub("", readings.setup).strip(),
@@ -236,10 +236,15 @@ def _changed_parameters(now: Inputs, then: Inputs) -> frozenset[str]:
 
 
 def _same_sections(now: Inputs, then: Inputs, moved: MovedLines) -> Iterator[str]:
-    """Not those whose blocks also depend on the text of others."""
+    """Not those whose blocks also depend on the answers, or on the text of others."""
     new, old, parameters = now.manuscript, then.manuscript, _changed_parameters(now, then)
     twins = {one.name for book in (new, old) for one in book.sections if book.named[one.name] is not one}
-    for name in new.named.keys() & old.named.keys() - twins - new.answers.links.keys():
+    answered = {
+        name
+        for book in (new, old)
+        for name in (*book.answers.links, *book.answers.wins, *book.answers.deaths)
+    }
+    for name in new.named.keys() & old.named.keys() - twins - answered:
         if (
             now.has_fight(name) == then.has_fight(name)
             and moved.gives(old.named[name], new.named[name])

@@ -22,7 +22,7 @@ def checked(answer: Suggestion, book: Book) -> Suggestion:
     if answer.table == "means" and answer.value and book.compiled.program:
         answers = book.manuscript.answers
         answers = replace(answers, means={**answers.means, answer.key: answer.value})
-        for finding in replace(book, manuscript=replace(book.manuscript, answers=answers)).compiled.findings:
+        for finding in book.with_answers(answers).compiled.findings:
             if finding.code == "rule-error":
                 raise BookError(finding.message)
     return answer

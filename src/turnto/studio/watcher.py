@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 import gc
 import traceback
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,21 +15,19 @@ from turnto.api.book import Book
 from turnto.api.check import check
 from turnto.api.teaching.passages import Passages
 from turnto.errors import BookError
-from turnto.report.result import AsRead, Report
+from turnto.report.result import Report
 from turnto.report.view import View, book_view
 from turnto.studio import jobs
-from turnto.studio.changes import Standing, after_links, after_proofs, after_reading, identity, with_kept
+from turnto.studio.changes import Standing, after_links, after_proofs, with_kept
 from turnto.studio.edits.differences import Differences, differences
+from turnto.studio.edits.draft import Draft, first_views, full_views, interim_views
 from turnto.studio.edits.for_worker import compile_tiers, with_rules
 from turnto.studio.edits.kept_proofs import kept_findings, kept_report
-from turnto.studio.edits.sure_links import sure_links
 from turnto.studio.open_book import Stamp, Subject, stamp_of
 from turnto.studio.page_state import Board
 from turnto.studio.recent import note_opened, series_around
 from turnto.studio.series import series_view
-from turnto.studio.teaching.views import teaching_view
-from turnto.studio.teaching.wording import for_the_page, with_english_readings
-from turnto.studio.views import check_view
+from turnto.studio.teaching.wording import for_the_page
 from turnto.studio.worker import Worker
 
 T = TypeVar("T")
@@ -39,19 +38,6 @@ _RETRY_AFTER = (0.5, 1, 2, 4)  # On Windows an editor or a virus scanner may hol
 _BETWEEN_ANSWERS = 1.5  # One often follows another at once, and would cancel the work begun for it.
 _LONG_BOOK = 100  # Sections. A shorter one is compiled so soon that showing it in stages would only flicker.
 _FROM_WORKER = ("index", "visits", "fights", "odds")
-
-
-@dataclass(frozen=True, slots=True)
-class Draft:
-    """One save of the book that could be read."""
-
-    subject: Subject
-    book: Book
-    report: Report
-    standing: Standing
-    systems_at: Stamp  # A system is read with the sentences, so a change to it does not show in `book`.
-    passages: Passages
-    teaching: View = field(default_factory=dict)  # As the page has it, with the findings of `standing`.
 
 
 class Desk:
@@ -171,7 +157,8 @@ class Desk:
         last = self.draft if self.draft and self.draft.subject == subject else None
         before = last.standing if last else None
         is_taught = last is not None and book.manuscript.sections == last.book.manuscript.sections
-        is_staged = not is_taught and type(book) is Book and len(book.manuscript.sections) >= _LONG_BOOK
+        is_long = type(book) is Book and len(book.manuscript.sections) >= _LONG_BOOK
+        is_staged = is_long and not is_taught
         proved = self._last_proved if last and not is_taught else None
         systems_at, answers = stamp_of(subject.systems), book.manuscript.answers
         book.records.update(last.book.records if last else {})
@@ -180,7 +167,7 @@ class Desk:
         shown = asyncio.Event()
         try:
             if last and is_staged:
-                self.board.post(**await self.aside(_first_views, book, last), problem=None)
+                self.board.post(**await self.aside(first_views, book, last), problem=None)
             edit = await self.aside(differences, proved.book, book) if proved else None
             kept = (
                 await self.aside(kept_report, book, proved.book, proved.report, edit)
@@ -190,21 +177,20 @@ class Desk:
             if last and proved and kept:
                 report, standing = kept, after_proofs(kept.findings, proved.standing, before, answers)
                 if is_staged:
-                    self.board.post(**await self.aside(_interim_views, report, standing, last))
-            if last and is_staged:
-                earlier = (proved, edit) if proved and edit and kept is None else None
-                analysis = self._analyse_edit(book, before, earlier, shown, proves=kept is None)
-            else:  # The worker reads and compiles for itself, so it need not wait for that to be done here.
-                delay = _BETWEEN_ANSWERS * is_taught
-                analysis = self._analyse(replace(book), before, delay, shown, proves=kept is None)
-            self._analysis = asyncio.create_task(analysis)
+                    self.board.post(**await self.aside(interim_views, report, standing, last))
+            prepare = None
+            if last and is_long:
+                prepare = partial(self._prepare, book, proved, None if kept else edit)
+            self._analysis = asyncio.create_task(
+                self._analyse(book, before, _BETWEEN_ANSWERS * is_taught, shown, prepare, proves=kept is None)
+            )
             if kept is None:
                 report = await self.aside(lambda: check(book, time=0))
                 standing = after_links(report.findings, before, answers)
             # Until the proofs have run again, the questions keep the order that the last ones gave them.
             as_read = kept.as_read if kept else last.report.as_read if last else None
             draft = Draft(subject, book, report, standing, systems_at, await self.aside(Passages, book))
-            parts: View = await self.aside(_views, draft, as_read) | {"problem": None}
+            parts: View = await self.aside(full_views, draft, as_read) | {"problem": None}
             self.draft = replace(draft, teaching=parts["teaching"])
             if kept or not last:
                 self._last_proved = self.draft if kept else None
@@ -215,7 +201,7 @@ class Desk:
         except Exception:
             self._stop_analysis()
             if last and is_staged and self.draft is last:  # The last good view stands.
-                self.board.post(**await self.aside(_interim_views, last.report, last.standing, last))
+                self.board.post(**await self.aside(interim_views, last.report, last.standing, last))
             raise
         finally:
             self.board.post(work=None)
@@ -227,35 +213,40 @@ class Desk:
         if is_staged and not last:
             self._thread.submit(compile_tiers, book)
 
-    async def _analyse_edit(
+    async def _prepare(self, book: Book, proved: Draft | None, edit: Differences | None) -> Book:
+        """Compiles each tier for the worker, which also tells which of the last proofs still hold."""
+        sent = await self.aside(with_rules, book)
+        if (
+            proved
+            and edit
+            and (kept := await self.aside(kept_findings, book, proved.book, proved.report, edit))
+        ):
+            draft = replace(self.current, standing=with_kept(self.current.standing, kept))
+            parts = await self.aside(full_views, draft, proved.report.as_read)
+            self.draft = replace(draft, teaching=parts["teaching"])
+            self.board.post(**parts)
+        return sent
+
+    async def _analyse(
         self,
         book: Book,
         before: Standing | None,
-        earlier: tuple[Draft, Differences] | None,
+        delay: float,
         shown: asyncio.Event,
+        prepare: Callable[[], Awaitable[Book]] | None,
         *,
         proves: bool,
     ) -> None:
-        await shown.wait()
-        sent = await self.aside(with_rules, book)
-        if earlier and (
-            kept := await self.aside(kept_findings, book, earlier[0].book, earlier[0].report, earlier[1])
-        ):
-            draft = replace(self.current, standing=with_kept(self.current.standing, kept))
-            parts = await self.aside(_views, draft, earlier[0].report.as_read)
-            self.draft = replace(draft, teaching=parts["teaching"])
-            self.board.post(**parts)
-        await self._analyse(sent, before, 0, shown, proves=proves)
+        """Nothing of it reaches the page until the book itself is `shown`.
 
-    async def _analyse(
-        self, book: Book, before: Standing | None, delay: float, shown: asyncio.Event, *, proves: bool
-    ) -> None:
-        """Nothing of it reaches the page until the book itself is `shown`."""
-        if delay:
+        With nothing to `prepare`, the worker reads and compiles for itself, and need not wait for that here.
+        """
+        if delay or prepare:
             await shown.wait()
             await asyncio.sleep(delay)
         due = dict.fromkeys(_FROM_WORKER)
         try:
+            book = await prepare() if prepare else replace(book)
             async with contextlib.aclosing(self._apart(jobs.analyse, book, proves)) as results:
                 async for part, value in results:
                     await shown.wait()
@@ -273,7 +264,7 @@ class Desk:
     async def _proved(self, report: Report, before: Standing | None) -> None:
         standing = after_proofs(report.findings, self.current.standing, before, report.manuscript.answers)
         draft = replace(self.current, report=report, standing=standing)
-        parts = await self.aside(_views, draft, report.as_read)
+        parts = await self.aside(full_views, draft, report.as_read)
         self.draft = self._last_proved = replace(draft, teaching=parts["teaching"])
         self.board.post(**parts)
 
@@ -290,34 +281,6 @@ async def _collector_paused() -> AsyncIterator[None]:
         yield
     finally:
         gc.enable()
-
-
-def _views(draft: Draft, as_read: AsRead | None) -> View:
-    """They go together, since a question names its finding by position."""
-    check = with_english_readings(check_view(draft.report, draft.standing), draft.passages)
-    report = replace(draft.report, findings=draft.standing.findings, as_read=as_read)
-    return {"check": for_the_page(check), "teaching": teaching_view(draft.passages, report)}
-
-
-def _first_views(book: Book, last: Draft) -> View:
-    """What the links alone make sure of, before any sentence is read."""
-    links, manuscript = sure_links(book, last.book), book.manuscript
-    standing = after_reading(links.findings, links.settles, last.standing, manuscript.answers)
-    here = (one for one in standing.findings if one.section is None or one.section in manuscript.named)
-    report = replace(last.report, manuscript=manuscript, graph=links.graph, proofs=None, as_read=None)
-    return _interim_views(report, replace(standing, findings=tuple(here)), last)
-
-
-def _interim_views(report: Report, standing: Standing, last: Draft) -> View:
-    """New findings with the last save's questions, since asking anew needs the compiled rules."""
-    check = with_english_readings(check_view(report, standing), last.passages)
-    asked = {identity(standing.findings[one["finding"]]): one["finding"] for one in check["questions"]}
-    questions = [
-        one if one["finding"] is None else one | {"finding": asked[key]}
-        for one in last.teaching["questions"]
-        if one["finding"] is None or (key := identity(last.standing.findings[one["finding"]])) in asked
-    ]
-    return {"check": for_the_page(check), "teaching": last.teaching | {"questions": questions}}
 
 
 def _cut_short(book: Book, before: Book) -> str | None:

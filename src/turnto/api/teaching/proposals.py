@@ -158,8 +158,7 @@ def _with(old: Book, new: Sequence[Rewording], going: Sequence[Rewording]) -> Bo
         for one in old.manuscript.answers.says
         if one not in going and replace(one, standing="own") not in new
     )
-    answers = replace(old.manuscript.answers, says=(*kept, *new))
-    return replace(old, manuscript=replace(old.manuscript, answers=answers))
+    return old.with_answers(replace(old.manuscript.answers, says=(*kept, *new)))
 
 
 def mistake_in(book: Book, new: Sequence[Rewording], going: Sequence[Rewording]) -> str:

@@ -23,6 +23,10 @@ class Setup:
     state: frozenset[str]
     of_kits: frozenset[str]
 
+    @property
+    def introduction(self) -> Script:
+        return self.scripts[-1]
+
 
 def setup_of(manuscript: Manuscript, readings: Readings) -> Setup:
     used = {kit.name for kit in manuscript.kits}
