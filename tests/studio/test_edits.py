@@ -270,7 +270,7 @@ def test_a_worker_is_sent_the_rules_and_finds_the_same(tmp_path):
 
 def test_a_save_shows_its_links_first_and_story_keeps_its_proofs(tmp_path, monkeypatch):
     monkeypatch.setattr(watcher, "_LONG_BOOK", 1)
-    monkeypatch.setattr(watcher, "note_opened", lambda path: None)
+    monkeypatch.setattr(watcher, "note_opened", lambda *paths: None)
     monkeypatch.setattr(watcher.Desk, "_apart", _proving_here)
     monkeypatch.setattr(watcher, "Worker", lambda: None)
     path, desk, posts = tmp_path / "book.md", watcher.Desk(tmp_path), []
