@@ -1,5 +1,6 @@
 """A ladder of relaxed books, each remembering more than the last, and the searches that climb it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from turnto.odds.model.model import Model, relaxed_model
+from turnto.odds.native.llvm import signed
 from turnto.odds.reduce.relax import DataFlow
 from turnto.odds.search.budget import Budget
 from turnto.odds.search.search import Engine, Words
@@ -59,15 +61,18 @@ def _projection(source: Model, target: Model, stops: Iterable[int | None]) -> Wo
 
 
 def _part(source: Model, stop: int, target: Model, to: int, tables: Mapping[str, int]) -> list[int]:
-    part, held = [to + 1], set(source.layout.live[stop])
-    for name in held.intersection(target.layout.live[to]):
+    """Fields that go equally far, from one word to one word, go in one move."""
+    masks: defaultdict[tuple[int, int, int, int, int], int] = defaultdict(int)
+    for name in set(source.layout.live[stop]).intersection(target.layout.live[to]):
         old, new = source.layout.fields[name], target.layout.fields[name]
         table = (
             tables[name] if name in tables and target.stops.blocks[to] in target.classes[name].blocks else 0
         )
         for index in range(old.length or 1):
-            part += *divmod(old.position(index), 64), 2**old.bits - 1, table, *divmod(new.position(index), 64)
-    return part
+            (word, shift), (to_word, to_shift) = (divmod(one.position(index), 64) for one in (old, new))
+            both = 0 if table else min(shift, to_shift)
+            masks[word, shift - both, table, to_word, to_shift - both] |= (2**old.bits - 1) << both
+    return [to + 1, *(word for move, mask in masks.items() for word in (*move[:2], signed(mask), *move[2:]))]
 
 
 class Climber:
