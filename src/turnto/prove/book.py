@@ -154,7 +154,7 @@ def _opened(
     loose = [name for name, each in program.variables.items() if each.role in ("thing", "keyword")]
     with clock.part("Reading the rules", 0.1, share=0.9):
         inquiry = Inquiry(program, goal, clock, effort, loose if series else ())
-    with clock.part("Playing", 0.25, share=0.3, resumed=True):
+    with clock.part("Playing", 0.25, share=0.5, resumed=True):
         if inquiry:
             inquiry.explore()
     with clock.part("Playing past what was not understood", 0.27, share=0.3):

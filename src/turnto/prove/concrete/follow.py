@@ -6,7 +6,7 @@ join again when they enter a section alike. Each may roll differently, and leave
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Container, Iterable, Iterator
-from itertools import chain, pairwise
+from itertools import chain, compress, pairwise
 
 from turnto.prove.concrete.functions import State
 from turnto.prove.concrete.luck import Luck
@@ -48,7 +48,7 @@ class Guide:
         self._distance = model.distances_to(self._places.keys() - {OVER})
         picked = runner.cast.starts.keys() & model.slots.keys()
         self._changing, self._fixed = sorted(picked & model.written), picked - model.written
-        self._others = [slot for name, slot in model.slots.items() if name not in self._fixed]
+        self._is_other = [name not in self._fixed for name in model.slots]
         self._read: dict[int, list[str]] = {}
 
     def followers(self, who: int, allowance: Allowance) -> Iterator[Group]:
@@ -137,7 +137,7 @@ class Guide:
         return parts
 
     def _key(self, visit: Visit) -> State:
-        return tuple(map(visit.state.__getitem__, self._others))
+        return tuple(compress(visit.state, self._is_other)) if self._fixed else visit.state
 
     def _recast(self, visit: Visit, who: int) -> Visit:
         start, slots = self._runner.start(who).state, self._runner.model.slots

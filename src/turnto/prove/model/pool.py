@@ -86,8 +86,8 @@ class Pool:
         if type(expr) is Binary:
             parts = expr.op, self._expr(expr.left), self._expr(expr.right)
             key: object = (expr.op, id(parts[1]), id(parts[2]))
-        elif type(expr) is Not or type(expr) is Cond:
-            operands = (expr.operand,) if type(expr) is Not else (expr.test, expr.yes, expr.no)
+        elif isinstance(expr, (Not, Cond)):
+            operands = (expr.operand,) if isinstance(expr, Not) else (expr.test, expr.yes, expr.no)
             parts = tuple(map(self._expr, operands))
             key = (type(expr), *map(id, parts))
         else:

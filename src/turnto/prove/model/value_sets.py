@@ -38,6 +38,7 @@ class Fields:
                 at += count
         # By a test's identity, and whether it holds. The test is kept, or its id might be used again.
         self.restrictions: dict[tuple[int, bool], tuple[Expr, Transfer]] = {}
+        self._steps: dict[tuple[Expr, str], dict[int, int]] = {}
         self.totals: dict[Total, _Tally] = {}
         for total, limit in totals_in(model).items():
             if limit + _SPARE < MOST_VALUES and all(name in self.mask for name, _ in total):
@@ -48,6 +49,15 @@ class Fields:
         """0 for a value out of range, which no game stores."""
         offset = value - self.variables[name].low
         return 1 << self.shift[name] + offset & self.mask[name] if 0 <= offset < MOST_VALUES else 0
+
+    def steps(self, value: Expr, name: str) -> dict[int, int]:
+        """For each amount that an expression adds to its one variable, a bit for each value at which it does."""
+        if (key := (value, name)) not in self._steps:
+            steps = self._steps[key] = {}
+            for at, old in enumerate(self.values(name, -1)):
+                step = evaluate(value, {name: old}) - old
+                steps[step] = steps.get(step, 0) | 1 << at
+        return self._steps[key]
 
     def values(self, name: str, sets: Sets) -> Iterator[int]:
         variable, field = self.variables[name], (sets & self.mask[name]) >> self.shift[name]
@@ -120,15 +130,18 @@ def _gains(name: str, assign: Assign | None, fields: Fields) -> Callable[[Sets],
     """The least and the most that a store, or else a draw, can add to a variable."""
     value = assign.values[0] if assign and names_in(assign.values[0]) <= {name} else None
 
+    variable, mask, shift = fields.variables[name], fields.mask[name], fields.shift[name]
+    steps = {} if value is None else fields.steps(value, name)
+
     @cache
-    def of_field(field: Sets) -> tuple[int, int]:
-        olds = list(fields.values(name, field)) or [0]
+    def of_field(field: int) -> tuple[int, int]:
         if value is None:
-            return -max(olds), fields.variables[name].high - min(olds)
-        gains = [evaluate(value, {name: old}) - old for old in olds]
+            least, most = (variable.low + bits.bit_length() - 1 for bits in (field & -field, field))
+            return -most, variable.high - least
+        gains = [step for step, olds in steps.items() if olds & field]
         return min(gains), max(gains)
 
-    return lambda sets: of_field(sets & fields.mask[name])
+    return lambda sets: of_field((sets & mask) >> shift or 1)
 
 
 def gains_of(edge: Edge, sets: Sets, fields: Fields) -> dict[str, tuple[int, int]]:
@@ -273,16 +286,18 @@ def _results(name: str, value: Expr, fields: Fields) -> Transfer:
     if isinstance(value, Const):
         return lambda _: fields.bit(name, value.value)
     if source := _only_variable(value, fields):
-        known: dict[Sets, Sets] = {}
+        steps, mask, shift = fields.steps(value, source), fields.mask[source], fields.shift[source]
+        apart = fields.variables[source].low - fields.variables[name].low
 
-        def mapped(sets: Sets) -> Sets:
-            field = sets & fields.mask[source]
-            if field not in known:
-                results = {evaluate(value, {source: each}) for each in fields.values(source, field)}
-                known[field] = sum(fields.bit(name, result) for result in results)
-            return known[field]
+        @cache
+        def mapped(field: int) -> Sets:
+            results = 0
+            for step, olds in steps.items():
+                if (some := olds & field) and (by := step + apart) < MOST_VALUES:
+                    results |= some << by if by >= 0 else some >> -by
+            return results << fields.shift[name] & fields.mask[name]
 
-        return mapped
+        return lambda sets: mapped((sets & mask) >> shift)
     if isinstance(value, Cond):
         yes, no = _restriction(value.test, fields), _restriction(value.test, fields, False)
         one, other = _results(name, value.yes, fields), _results(name, value.no, fields)
