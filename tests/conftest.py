@@ -1,5 +1,6 @@
 """Fixtures for all the tests."""
 
+import gc
 import json
 import os
 import shutil
@@ -16,6 +17,15 @@ ROOT = Path(__file__).parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+# Many tests start turnto in a process of its own, and each would compile all the source afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Books are made of many small objects that live long. The command line, too, collects them less often.
+gc.set_threshold(100_000, 5, 100)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def lacking(what):
