@@ -10,7 +10,7 @@ import pytest
 import turnto
 from benchmarks.manuscripts import write_manuscript
 from turnto.publish.numbering.saved_files import read_numbers
-from turnto.publish.numbering.shuffle import Scatter
+from turnto.publish.numbering.spread_apart import Scatter
 from turnto.publish.refusal import Refused
 
 FROZEN = Path(__file__).parent.parent / "frozen"

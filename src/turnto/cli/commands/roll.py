@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from turnto.cli.options import output_option, print_json, text_width
-from turnto.compile.syntax.dice_notation import EXPLOSIONS
+from turnto.compile.syntax.dice_in_rules import EXPLOSIONS
 from turnto.files import write_atomically
 from turnto.odds.dice.roller_notation import dice_expressions
 from turnto.odds.dice.rolling import rolled

@@ -10,7 +10,7 @@ from turnto.compile.lower.operands import amount, known_text, length_of, listed,
 from turnto.compile.lower.selecting import element, indexed, merged
 from turnto.compile.lower.values import Dictionary, Pile, Span, Value, number, repeated, truth
 from turnto.compile.piles.decks import drawn_from, kept_pile
-from turnto.compile.syntax.dice_notation import DiceSum, parse_dice
+from turnto.compile.syntax.dice_in_rules import DiceSum, parse_dice
 from turnto.compile.syntax.mistakes import RuleError
 from turnto.compile.telling.rolls import tell_chance
 from turnto.compile.telling.state import Thrown

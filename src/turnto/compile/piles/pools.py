@@ -25,7 +25,7 @@ from turnto.compile.piles.counts import (
     total,
 )
 from turnto.compile.piles.decks import ROOM, names_of, repeating, replace_all, sorted_kinds
-from turnto.compile.syntax.dice_notation import EXPLOSIONS, parse_dice
+from turnto.compile.syntax.dice_in_rules import EXPLOSIONS, parse_dice
 from turnto.compile.syntax.mistakes import RuleError
 from turnto.program.constructors import between, binary, lookup
 from turnto.program.expression import FALSE, TRUE, Const, Expr

@@ -11,7 +11,7 @@ from turnto.compile.lower.storing import copied
 from turnto.compile.lower.unread import leave_unread
 from turnto.compile.lower.values import number
 from turnto.compile.sections.script import Cells, Passage, is_dice
-from turnto.compile.syntax.dice_notation import DiceSum, parse_dice
+from turnto.compile.syntax.dice_in_rules import DiceSum, parse_dice
 from turnto.compile.syntax.mistakes import RuleError
 from turnto.compile.syntax.parse import Rule, parse_rule
 from turnto.compile.telling.names import label_for

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from turnto.compile.syntax.dice_notation import EXPLOSIONS, MOST_DICE, MOST_SIDES
+from turnto.compile.syntax.dice_in_rules import EXPLOSIONS, MOST_DICE, MOST_SIDES
 from turnto.errors import BookError
 from turnto.odds.dice.expression import DiceExpression, Die, Faces, Group, Node, Operation, Reckoning, Throw
 from turnto.program.expression import LARGEST

@@ -1,6 +1,6 @@
 """Roll a dice expression once."""
 
-from turnto.compile.syntax.dice_notation import MOST_DICE
+from turnto.compile.syntax.dice_in_rules import MOST_DICE
 from turnto.errors import BookError
 from turnto.odds.dice.expression import (
     DIVISIONS,

@@ -8,7 +8,7 @@ from turnto.findings.phrasing import called, listed
 from turnto.links.graph import Graph
 from turnto.manuscript.manuscript import Manuscript
 from turnto.publish.edition.design import Design
-from turnto.publish.numbering.shuffle import Scatter, length_of
+from turnto.publish.numbering.spread_apart import Scatter, length_of
 from turnto.publish.refusal import Refused
 
 

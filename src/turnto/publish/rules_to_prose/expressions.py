@@ -7,7 +7,7 @@ from itertools import pairwise
 from math import gcd
 from typing import Literal
 
-from turnto.compile.syntax.dice_notation import Throw, parse_dice
+from turnto.compile.syntax.dice_in_rules import Throw, parse_dice
 from turnto.manuscript.nouns import is_plural
 from turnto.publish.rules_to_prose.steps import Part, Say, Unspellable, all_of, in_words, sentence
 from turnto.publish.rules_to_prose.terms import CHOSEN, Terms, keyword_called, name_in, names_in, option

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from turnto.compile.syntax.dice_notation import parse_dice
+from turnto.compile.syntax.dice_in_rules import parse_dice
 from turnto.compile.syntax.mistakes import RuleError
 from turnto.compile.syntax.parse import parse_rule
 from turnto.manuscript.text import Block, Paragraph, Rules, Table, paragraphs_in
