@@ -57,3 +57,10 @@ def test_a_book_with_a_mistake_is_still_explained(write, run):
         and "1 mistake" in " ".join(result.stdout.split())
         and "\u202e" not in result.stdout
     )
+
+
+def test_only_a_way_that_has_a_rival_is_shown_as_otherwise(write, run):
+    book = "## 1\nProceed to 2.\n\n## 2\nIf you have a rope, turn to 3. If not, turn to 1.\n\n## 3\nThe end."
+    rows = [" ".join(line.split()) for line in run("explain", write(book)).stdout.splitlines()]
+    assert "Proceed to 2. = turn to 2" in rows
+    assert "If not, turn to 1. = otherwise turn to 1" in rows

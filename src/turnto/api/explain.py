@@ -76,6 +76,7 @@ def _lines(
         for text, sentences in zip(plains, readings, strict=True)
     ]
     everything = [text for texts in said for text in texts]
+    exits = sum(len(one.exits) for sentences in readings for one in sentences)
     at = 0
     for block in blocks:
         if isinstance(block, Rules):
@@ -93,6 +94,7 @@ def _lines(
                     sentence.exits,
                     answer_key(section, text, everything) if text else None,
                     sentence.written_at is not None,
+                    has_only_exit=exits == 1,
                 )
                 lines.append((sentence.start, line))
             yield from (line for _, line in sorted(lines, key=lambda pair: pair[0]))

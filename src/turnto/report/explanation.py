@@ -32,10 +32,12 @@ class Line:
     exits: tuple[Exit, ...] = ()
     answer_key: str | None = None  # What `[means]` calls it.
     is_meant: bool = False  # The author gave its meaning.
+    has_only_exit: bool = False  # Of its section.
 
     @property
     def rule(self) -> str:
-        return "\n".join(filter(None, (self.effect, *map(_choice, self.exits))))
+        choices = (_choice(way, self.has_only_exit) for way in self.exits)
+        return "\n".join(filter(None, (self.effect, *choices)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,14 +73,15 @@ class Explanation:
         return sum(line.kind == kind for passage in self.passages for line in passage.lines)
 
 
-def _choice(way: Exit) -> str:
+def _choice(way: Exit, is_only: bool) -> str:
     link = way.link
     target = (
         _AWAY.get(link.kind) or (f"{link.target} of {link.book}" if link.book else link.target) or "nowhere"
     )
     if link.kind == "later":
         return f"later, turn to {target}"
-    mode = "" if way.mode == "otherwise" and not way.condition and _is_bare(way) else f"{_MODES[way.mode]} "
+    is_plain = way.mode == "otherwise" and not way.condition and (is_only or _is_bare(way))
+    mode = "" if is_plain else f"{_MODES[way.mode]} "
     choice = f"{mode}turn to {target}" + (f" if {way.condition}" if way.condition else "")
     return f"{choice}, and then:\n{textwrap.indent(way.effect, '    ')}" if way.effect else choice
 
