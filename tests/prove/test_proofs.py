@@ -225,3 +225,13 @@ def test_a_score_that_only_another_book_can_change_closes_no_choice_for_certain(
         """
     findings = turnto.check(write(text)).findings
     assert [one.severity for one in findings if one.code == "dead-choice"] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("last", "claim"), [("You are dead.", "a choice and"), ("A door opens.", "a choice except at a dead end")]
+)
+def test_the_summary_does_not_deny_a_dead_end(write, run_json, last, claim):
+    book = f"## 1\nTo rest, turn to 2. To run, turn to 3.\n\n## 2\nYou have won.\n\n## 3\n{last}"
+    assert f"no reader is left without {claim}" in run_json("check", write(book))["proved"][0].replace(
+        ",", " and"
+    )

@@ -54,7 +54,7 @@ def summed_up(
     return Proofs(
         findings=(*findings, *_notes(still_open)),
         undecided=len(still_open),
-        proved=tuple(_proved(questions, sections, choices, builds)),
+        proved=tuple(_proved(questions, sections, choices, builds, findings)),
         left=tuple(_left(questions, still_open, out_of_time)),
         sections=sections,
         choices=choices,
@@ -110,7 +110,9 @@ def _notes(still_open: Sequence[Open]) -> Iterator[Finding]:
             yield Finding("undecided", "note", None, f"Not decided: {'; '.join(clauses)}. {why}")
 
 
-def _proved(questions: Questions, sections: Tally, choices: Tally, builds: Builds | None) -> Iterator[str]:
+def _proved(
+    questions: Questions, sections: Tally, choices: Tally, builds: Builds | None, findings: Sequence[Finding]
+) -> Iterator[str]:
     def share(count: int, tally: Tally, noun: str) -> str:
         total = tally.yes + tally.no + tally.undecided
         return (
@@ -125,7 +127,12 @@ def _proved(questions: Questions, sections: Tally, choices: Tally, builds: Build
         claims.append(f"{share(sections.yes, sections, 'section')}{linked} can be reached")
     if choices.yes:
         claims.append(f"{share(choices.yes, choices, 'choice')} can be taken")
-    for kind, claim in (("stuck", "no reader is left without a choice"), ("fail", "no assertion can fail")):
+    # A section that just stops is an ending to the proofs, and a dead end to the links.
+    where = " except at a dead end" if any(one.code == "dead-end" for one in findings) else ""
+    for kind, claim in (
+        ("stuck", f"no reader is left without a choice{where}"),
+        ("fail", "no assertion can fail"),
+    ):
         if {answer.verdict for answer in questions.of_kind(kind).values()} == {"no"}:
             claims.append(claim)
     if not questions.loops and not questions.traps:
