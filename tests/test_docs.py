@@ -7,6 +7,8 @@ lines below it must be in its output, in order.
 import re
 import shlex
 import shutil
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -20,6 +22,13 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def fences(page):
     return [token for token in MarkdownIt().parse(page.read_text(encoding="utf-8")) if token.type == "fence"]
+
+
+@cache
+def anchors(page):
+    tokens = MarkdownIt().parse(page.read_text(encoding="utf-8"))
+    headings = (words.content for opening, words in pairwise(tokens) if opening.type == "heading_open")
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def squeezed(text):
@@ -54,15 +63,17 @@ def test_the_commands_print_what_is_shown(page, run, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_leads_to_a_file(page):
+def test_every_link_leads_to_a_file_and_its_heading(page):
     tokens = MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
     targets = [
         child.attrs.get("href") or child.attrs.get("src")
         for token in tokens
         for child in token.children or ()
     ]
-    local = [target.partition("#")[0] for target in targets if target and "://" not in target]
-    assert [target for target in local if not (page.parent / target).exists()] == []
+    local = [target.partition("#")[::2] for target in targets if target and "://" not in target]
+    assert [file for file, _ in local if not (page.parent / file).exists()] == []
+    for file, anchor in local:
+        assert not anchor or anchor in anchors(page.parent / file if file else page), f"{file}#{anchor}"
 
 
 def test_the_python_sample_runs(monkeypatch, capsys):
