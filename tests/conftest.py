@@ -24,6 +24,14 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 gc.set_threshold(100_000, 5, 100)
 
 
+@pytest.hookimpl(tryfirst=True)  # Before `-m` picks by the marks.
+def pytest_collection_modifyitems(items):
+    """Whatever starts a browser or another outside program is slow."""
+    for item in items:
+        if "tool" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
+
 def pytest_collection_finish():
     gc.freeze()
 
