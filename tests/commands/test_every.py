@@ -15,6 +15,7 @@ BOOK = """
 """
 
 
+@pytest.mark.slow
 def test_each_build_and_each_skill_is_weighed(write, run, run_json):
     table = run_json("solve", write(BOOK), "--every")
     odds = {(one["build"], one["rolled"]["luck"]): one["lower"] for one in table["characters"]}

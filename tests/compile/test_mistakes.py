@@ -170,6 +170,7 @@ def test_an_endless_loop_that_the_compiler_cannot_see_is_stopped_in_play(write, 
 
 @pytest.mark.parametrize("maker", [random_book, system_book])
 @pytest.mark.parametrize("seed", range(80))
+@pytest.mark.slow
 def test_a_damaged_book_compiles_or_is_refused_in_words(write, maker, seed):
     rng = random.Random(seed)
     text = maker(seed)

@@ -8,6 +8,7 @@ from turnto.read.source.bundled import bundled_games
 
 
 @pytest.mark.parametrize("name", bundled_games())
+@pytest.mark.slow
 def test_a_bundled_game_has_no_error_and_nothing_unread(name):
     report = turnto.check(name, time=2)
     assert [finding.message for finding in report.findings if finding.severity == "error"] == []

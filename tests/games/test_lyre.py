@@ -59,6 +59,7 @@ def test_the_world_is_the_same_whatever_the_dice_and_changes_only_on_a_victory(b
     assert game.state["world"] != world
 
 
+@pytest.mark.slow
 def test_the_lyre_and_the_army_start_far_away():
     book = turnto.read("lyre")
     for seed, name in product(range(30), ("lyre", "army")):
@@ -100,6 +101,7 @@ def test_a_victory_brings_directions_or_else_perhaps_a_potion(rolls, is_told, po
     assert (game.state["sought_x"] == 50, value(game, "potion")) == (is_told, potion)
 
 
+@pytest.mark.slow
 def test_a_recorded_playthrough_brings_the_lyre_home(book):
     game = started(book, seed=RECORDED_SEED)
     for key in RECORDED_KEYS:

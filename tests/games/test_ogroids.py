@@ -20,6 +20,7 @@ def test_best_play_has_the_reference_value(board, hours, vigour, pouch, expected
     assert turnto.solve(book).value == pytest.approx(expected, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_a_round_of_combat_uses_the_scores_that_the_first_blow_left():
     book = with_rules(
         "ogroids", 'weapon = "sword"\nfight("warrior", 25, 20, strikes_first=True)\nwin()', vigour=30
@@ -31,6 +32,7 @@ def test_a_round_of_combat_uses_the_scores_that_the_first_blow_left():
     assert outcome(take(game, "Fight")) == "lose"
 
 
+@pytest.mark.slow
 def test_derek_charges_an_hour_and_the_usual_wear_for_each_square_crossed():
     book = with_rules("ogroids", "y = 6\ngoto(derek)", board="T/P/M/W/M/F/F/L")
     game = take(started(book, rolls=[1]), "South", "North", "North", "North", "North", "North")

@@ -67,6 +67,7 @@ def test_circles_and_ties_equal_the_slow_solver(program_of, seed):
 @pytest.mark.parametrize("maker", [maze_book, random_book])
 @pytest.mark.parametrize("sweeping", [True, False])
 @seeds(3)
+@pytest.mark.slow
 def test_the_way_for_large_components_equals_the_slow_solver(program_of, monkeypatch, maker, sweeping, seed):
     monkeypatch.setattr(search, "_MOST_SMALL", 0)
     if not sweeping:

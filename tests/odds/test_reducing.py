@@ -44,6 +44,7 @@ def test_a_reduced_book_equals_the_whole_one(program_of, seed):
 
 @pytest.mark.parametrize("maker", [pack_book, random_book, system_book, maze_book, dice_book])
 @seeds(5)
+@pytest.mark.slow
 def test_whatever_is_forgotten_the_bounds_hold(program_of, maker, seed):
     program, rng, may_win = program_of(maker(200 + seed)), random.Random(seed), seed % 2
     model = model_of(aim(program, Goal()), reduced=True)

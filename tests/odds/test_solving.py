@@ -267,6 +267,7 @@ def test_past_its_budget_it_gives_true_bounds(budget, cause):
     assert odds.lower <= BIG_DUEL_VALUE <= odds.upper
 
 
+@pytest.mark.slow
 def test_bounds_close_in_where_the_states_that_matter_fit(write):
     """Nearly all of this game's states lie behind one roll in a million."""
     rules = """\

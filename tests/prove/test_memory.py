@@ -26,6 +26,7 @@ print(len(made), min(sizes[-3:]) - sizes[0])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.slow
 def test_twenty_checks_under_a_data_limit_give_back_what_they_reserve():
     done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True, check=True)
     managers, megabytes = map(int, done.stdout.split())

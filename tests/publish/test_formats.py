@@ -49,6 +49,7 @@ def test_a_book_of_rules_reads_back_with_the_same_graph(same_graph, mill, kind):
 
 @pytest.mark.parametrize("kind", FORMATS)
 @pytest.mark.parametrize("story", ["jailbreak", "forest-contest", "city-hub"])
+@pytest.mark.slow
 def test_the_bundled_stories_read_back_with_the_same_graph(same_graph, tmp_path, story, kind):
     same_graph(story, tmp_path / f"out.{kind}", shuffle=True)
 
@@ -155,6 +156,7 @@ def test_libreoffice_opens_the_word_file(mill, tool, tmp_path):
 
 
 @pytest.mark.parametrize(("story", "kind"), [("city-hub", "pdf"), ("forest-contest", "docx")])
+@pytest.mark.slow
 def test_a_printed_story_gives_the_same_verdicts(tmp_path, story, kind):
     def verdicts(book, numbers):
         # Points of no return are looked for only on the routes that were tried, which numbering changes.

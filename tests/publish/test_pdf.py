@@ -24,6 +24,7 @@ def long_book(tmp_path_factory):
     return book, turnto.publish(book, folder / "out.pdf", shuffle=True), lines_on(folder / "out.pdf")
 
 
+@pytest.mark.slow
 def test_at_most_one_link_in_a_hundred_stays_on_its_spread(long_book):
     _, published, pages = long_book
     spreads = [

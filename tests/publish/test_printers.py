@@ -28,6 +28,7 @@ def inches(page):
     ("printer", "size", "safe", "gutter"),
     [("kdp", (6.125, 9.25), 0.25, 0.5), ("ingram", (6.125, 9.25), 0.5, 0.5), ("lulu", (6.25, 9.25), 0.5, 1)],
 )
+@pytest.mark.slow
 def test_the_pages_meet_the_printers_rules(write, tmp_path, printer, size, safe, gutter):
     book = write(story(180, pictures={3: art(tmp_path / "red.png", 1500, 600, "red")}))
     result, document = published(book, tmp_path / "out.pdf", printer=printer, **THICK)

@@ -216,6 +216,7 @@ def test_rules_that_name_sections_are_renumbered(write, tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(20))
+@pytest.mark.slow
 def test_generated_books_of_rules_keep_their_graph(same_graph, write, tmp_path, seed):
     text = random_book(seed)
     same_graph(write(text), tmp_path / "out.md", shuffle=True)

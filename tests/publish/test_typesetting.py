@@ -64,6 +64,7 @@ def test_each_paragraph_is_given_its_role(body, roles):
 
 
 @pytest.mark.parametrize(("seed", "settings"), [(1, {}), (2, {"design": "modern", "printer": "kdp"})])
+@pytest.mark.slow
 def test_full_page_pictures_share_a_spread_with_their_sections_and_leave_no_hole(
     write, tmp_path, seed, settings
 ):

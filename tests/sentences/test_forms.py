@@ -42,6 +42,7 @@ def test_every_listed_example_is_read_or_is_only_story(write, shared):
 
 @settings(max_examples=120)
 @given(st.lists(st.one_of(st.sampled_from(WORDS), st.sampled_from([text for text, _ in FORMS])), max_size=8))
+@pytest.mark.slow
 def test_any_jumble_of_rules_compiles_and_gives_each_link_one_exit(tmp_path_factory, parts):
     path = tmp_path_factory.getbasetemp() / "jumble.md"
     path.write_text(around("Go. " + " ".join(parts)), encoding="utf-8")

@@ -135,6 +135,7 @@ def _tell_then_wait(tell):
     time.sleep(600)
 
 
+@pytest.mark.slow
 def test_a_save_of_the_system_file_is_followed(studio, write):
     def codes(parts):
         return {finding["code"] for finding in parts["check"]["findings"]}

@@ -62,6 +62,7 @@ def test_a_file_for_the_design_never_replaces_another(studio, write, tmp_path):
         assert studio.post("/design/file", params={"name": name}, content=b"x").status_code == 422
 
 
+@pytest.mark.slow
 def test_a_book_that_cannot_be_won_gives_only_a_proof(studio, write):
     studio.watch(write(UNWINNABLE))
     studio.follow(lambda parts: any(each["code"] == "unwinnable" for each in parts["check"]["findings"]))

@@ -10,6 +10,7 @@ def faults(parts):
     return [(one["code"], one["section"]) for one in parts["check"]["findings"] if one["severity"] != "note"]
 
 
+@pytest.mark.slow
 def test_a_save_of_any_book_is_followed_and_answers_go_to_the_one_in_front(studio, write):
     shore, moor = write(SHORE, "shore.txt"), write(MOOR, "moor.txt")
     studio.watch(moor)
