@@ -40,21 +40,24 @@ def main(scratch: Path) -> None:
 
 async def _saves(path: Path, write: Callable[[Path, str], None]) -> None:
     desk, text, posts = Desk(path.parent), prose_book(1330), list[tuple[float, dict[str, Any]]]()
-    post = desk.board.post
+    post, problems = desk.board.post, list[str]()
 
     def timed(**parts: Any) -> None:
         post(**parts)
+        if parts.get("problem"):
+            problems.append(parts["problem"]["message"])
         if "check" in parts:
             posts.append((time.monotonic(), parts["check"]))
 
     async def until_proved(began: float) -> list[float]:
         while not any(check["proved"] for _, check in posts):
+            if problems:
+                raise RuntimeError(problems[0])
             await asyncio.sleep(0.05)
         times = [at - began for at, _ in posts]
         proved = next(at for at, (_, check) in enumerate(posts) if check["proved"])
-        await asyncio.sleep(
-            4
-        )  # A writer's next edit is not made at once. The odds are still being worked out.
+        # A writer's next edit is not made at once. The odds are still being worked out.
+        await asyncio.sleep(4)
         posts.clear()
         return times[: proved + 1]
 

@@ -1,6 +1,8 @@
 """What is new and what is mended, the order of the questions, and stopping a worker."""
 
 import asyncio
+import json
+import threading
 import time
 
 import psutil
@@ -14,6 +16,8 @@ from turnto.manuscript.text import Place
 from turnto.read.answers import add_answer, read_answers, remove_answer
 from turnto.studio.changes import after_links, after_proofs, identity
 from turnto.studio.one_click_answers import checked, given
+from turnto.studio.open_book import Subject
+from turnto.studio.watcher import Desk
 from turnto.studio.worker import Worker
 
 LINK = Finding("missing-section", "error", "1", "No 9.", Place(3), "9")
@@ -128,6 +132,30 @@ def test_a_cancelled_job_ends_its_process():
     process = asyncio.run(cancelled())
     process.join(20)
     assert not process.is_alive() and not psutil.pid_exists(process.pid)
+
+
+class Packed:
+    """It notes the thread that packs it, and then cannot be packed."""
+
+    def __reduce__(self):
+        self.thread = threading.current_thread()
+        raise RuntimeError("torn")
+
+
+def test_a_book_is_packed_by_the_thread_that_reads_it_and_a_failure_is_shown(write, tmp_path):
+    path, desk, packed = write(RIDDLE, "riddle.txt"), Desk(tmp_path), Packed()
+    book = read(path)
+    vars(book.manuscript)["stowaway"] = packed
+
+    async def opened():
+        await desk._take_up(Subject("watched", path.name, path), book)
+        await desk._analysis
+        return json.loads(await desk.board.since(0))["parts"], await desk.aside(threading.current_thread)
+
+    parts, reader = asyncio.run(opened())
+    desk.close()
+    assert packed.thread is reader
+    assert parts["work"] is None and "torn" in parts["problem"]["message"]
 
 
 def _tell_then_wait(tell):

@@ -71,7 +71,7 @@ class Desk:
 
     def _apart(self, job: Callable[..., None], book: Book, *arguments: object) -> AsyncGenerator[Any, None]:
         worker, self._spare = self._spare or Worker(), None
-        return worker.run(job, book, *arguments)
+        return worker.run(job, book, *arguments, owner=self._thread)
 
     async def open(self, subject: Subject) -> None:
         """A book that cannot be read leaves the open one as it is."""
@@ -133,9 +133,8 @@ class Desk:
             except BookError as error:
                 self.board.post(problem={"message": self.current.subject.explain(error), "cut": False})
             except Exception as error:  # A fault of ours with one save must not end the watch.
-                traceback.print_exc()
                 self._retries = []
-                self.board.post(problem={"message": f"turnto failed on this save ({error!r}).", "cut": False})
+                self.board.post(problem={"message": _explained(error), "cut": False})
 
     def close(self) -> None:
         self._stop_analysis()
@@ -184,6 +183,7 @@ class Desk:
             self._analysis = asyncio.create_task(
                 self._analyse(book, before, _BETWEEN_ANSWERS * is_taught, shown, prepare, proves=kept is None)
             )
+            await asyncio.sleep(0)  # So that a worker that need not wait is sent its book first.
             if kept is None:
                 report = await self.aside(lambda: check(book, time=0))
                 standing = after_links(report.findings, before, answers)
@@ -255,9 +255,9 @@ class Desk:
                         await self._proved(replace(self.current.report, **value), before)
                     else:
                         self.board.post(**{part: for_the_page(value)})
-        except BookError as error:
+        except Exception as error:  # Or the page would say that it is proving for ever.
             await shown.wait()
-            self.board.post(problem={"message": str(error), "cut": False, "ours": True})
+            self.board.post(problem={"message": _explained(error), "cut": False, "ours": True})
         self.board.post(work=None, **due)
         self._spare = self._spare or Worker()
 
@@ -281,6 +281,13 @@ async def _collector_paused() -> AsyncIterator[None]:
         yield
     finally:
         gc.enable()
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, BookError):
+        return str(error)
+    traceback.print_exception(error)
+    return f"turnto failed on this save ({error!r})."
 
 
 def _cut_short(book: Book, before: Book) -> str | None:

@@ -5,10 +5,12 @@ import contextlib
 import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import traceback
 from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import Executor
 from multiprocessing.connection import Connection
 from typing import Any, Concatenate
 
@@ -30,11 +32,18 @@ class Worker:
         theirs.close()
 
     async def run(
-        self, job: Callable[Concatenate[Tell, ...], None], *arguments: object
+        self,
+        job: Callable[Concatenate[Tell, ...], None],
+        *arguments: object,
+        owner: Executor | None = None,
     ) -> AsyncGenerator[Any, None]:
-        """Call `job(tell, *arguments)` there, and give whatever it tells."""
+        """Call `job(tell, *arguments)` there, and give whatever it tells.
+
+        The arguments are packed on the thread of their `owner`, so that none of them caches a value meanwhile.
+        """
         try:
-            await asyncio.to_thread(self._pipe.send, (job, arguments))
+            packed = await asyncio.get_running_loop().run_in_executor(owner, pickle.dumps, (job, arguments))
+            await asyncio.to_thread(self._pipe.send_bytes, packed)
             while (message := await asyncio.to_thread(self._pipe.recv)) is not None:
                 if isinstance(message, BookError):
                     raise message
@@ -53,7 +62,7 @@ def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the studio, which then stops its workers.
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     with contextlib.suppress(EOFError, BrokenPipeError):
-        job, arguments = pipe.recv()
+        job, arguments = pickle.loads(pipe.recv_bytes())
         try:
             job(pipe.send, *arguments)
             pipe.send(None)
