@@ -102,6 +102,24 @@ def test_what_a_recognised_system_adds_is_proved_only_once_it_is_confirmed(write
     assert "confirm" not in run("system", path).output
 
 
+@pytest.mark.parametrize("system", [None, "fabled-lands"])
+def test_no_choice_is_proved_dead_by_a_ship_that_is_bought_in_unread_words(write, system):
+    book = BOOKS["fabled-lands"][0].replace("succeed, turn to 2", "succeed, turn to 4") + (
+        "\n\n## 4\n\nIf you buy a ship, write it on the Ship's Manifest.\n\n"
+        "If your ship is a galleon, turn to 2. If not, turn to 3."
+    )
+    report = turnto.check(turnto.read(write(book + END), system=system))
+    assert {finding.severity for finding in report.findings} == {"note"}
+    assert report.proofs.reached["2"] == "undecided"
+
+
+def test_an_unread_sentence_may_change_the_authors_own_word(write):
+    setup = '```rules\ngold = stat("Gold", start=9)\nmood = stat("Mood", start="calm")\n```\n\n'
+    first = "## 1\n\nLose as much Gold as suits you, and write down a new mood. Turn to 4.\n\n"
+    test = '## 4\n\n- `if mood == "wild"` [Leap](#2).\n- [Wait](#3).'
+    assert turnto.check(write(setup + first + test + END)).proofs.reached["2"] == "undecided"
+
+
 def test_a_book_can_disown_the_system_that_it_seems_to_follow(write, run_json):
     path = write(BOOKS["virtual-reality"][0] + END)
     assert run_json("system", path, "--system", "none", "--write")["name"] is None

@@ -29,6 +29,7 @@ class Declared:
     mentions: set[str] = field(default_factory=set)  # Every name in the setup's rules.
     names: set[str] = field(default_factory=set)  # All that the setup and the kits declare.
     stats: dict[str, str] = field(default_factory=dict)  # Each one's label.
+    word_stats: set[str] = field(default_factory=set)  # Those that hold a word, and so are no scores.
     skills: list[str] = field(default_factory=list)
     keywords: list[str] = field(default_factory=list)
     groups: list[str] = field(default_factory=list)
@@ -109,11 +110,13 @@ def _scan_call(function: str, call: ast.Call, stored: list[str], declared: Decla
     first = _words(call.args[0]) if call.args else []
     if function == "stat" and stored:
         start = named.get("start")
-        if not (
+        if (
             isinstance(start, ast.Constant)
             and isinstance(start.value, str)
             and not re.search(r"\d", start.value)
         ):
+            declared.word_stats.add(stored[0])
+        else:
             declared.stats[stored[0]] = first[0] if first else stored[0]
     elif function == "build":
         declared.skills += [name for node in (*call.args[1:], *named.values()) for name in _words(node)]

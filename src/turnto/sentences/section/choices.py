@@ -57,7 +57,8 @@ def tie_steps_to_links(items: Sequence[Item]) -> None:
 
 def _leads_to(item: Item, link: Item, links: Sequence[Item], items: Sequence[Item]) -> bool:
     shared = [branch for branch in item.branches if branch in link.branches]
-    is_apart = any(not isinstance(branch.test, Wish) for branch in link.branches if branch not in shared)
+    own = (branch for branch in link.branches if branch not in shared and not branch.is_added)
+    is_apart = any(not isinstance(branch.test, Wish) for branch in own)
     if is_apart or any(branch.wishes or branch.is_else for branch in item.branches if branch not in shared):
         return False
     if not shared and (item.line is not link.line or len(links) == 1):

@@ -29,6 +29,7 @@ class Rulebook:
     fight_scores: tuple[Score, ...] = ()  # What an unread fight may change.
     groups: Mapping[str, frozenset[str]] = field(default_factory=dict)  # The nouns of each.
     has_own_test: bool = False
+    word_stats: frozenset[str] = frozenset()  # Such as the kind of one's ship.
 
 
 @dataclass(slots=True)

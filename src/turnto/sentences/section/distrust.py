@@ -12,6 +12,7 @@ from turnto.sentences.meanings import (
     Fact,
     Foe,
     Has,
+    Local,
     Node,
     Op,
     Ref,
@@ -43,6 +44,8 @@ def distrust(scene: Scene) -> None:
             )
         if isinstance(node, Score):
             return node.of != "foe" and Score(node.name) in rulebook.adrift
+        if isinstance(node, Local):
+            return node in rulebook.adrift
         if isinstance(node, Dice | Check | Attempt):
             return ROLL in rulebook.adrift
         return isinstance(node, Call) and node.name in rulebook.untrusted

@@ -11,6 +11,7 @@ from turnto.sentences.meanings import (
     End,
     Foe,
     Has,
+    Local,
     Node,
     Outcome,
     Price,
@@ -32,7 +33,7 @@ from turnto.sentences.section.clues import ROLLS, depends_on_roll, says
 from turnto.sentences.section.context import Scene
 from turnto.sentences.section.exceptions import is_loss
 from turnto.sentences.section.items import Branch, Item
-from turnto.sentences.text.lines import Line
+from turnto.sentences.text.lines import WORDS, Line
 
 UNREAD_FIGHT = Term("unread")
 _ENDS = ((End("lose"), "death"), (End("win"), "victory"))
@@ -156,6 +157,10 @@ def _spread(scene: Scene, item: Item) -> None:
         ]:
             doubt_link(scene, link, is_inherited=True)
     ends = [When(UNKNOWN, (end,)) for end, words in _ENDS if _has(scene, line, words)]
+    if names or steps or ends:  # Or it may change anything, and so these too.
+        names += (
+            Local(word) for word in WORDS.findall(line.text.lower()) if word in scene.rulebook.word_stats
+        )
     if says(scene, line, "belongings"):
         steps.append(Unread())
     elif names or not (steps or ends):
@@ -225,7 +230,7 @@ def _alters_roll(scene: Scene, item: Item) -> bool:
 def doubt_link(scene: Scene, link: Item, *, is_inherited: bool = False) -> None:
     """A doubt that `is_inherited` is asked about where it arose."""
     link.branch = Branch(link.line, UNKNOWN, link.branch, is_optional=True, items=[link])
-    link.branch.is_inherited = is_inherited
+    link.branch.is_inherited, link.branch.is_added = is_inherited, True
     scene.branches.append(link.branch)
 
 

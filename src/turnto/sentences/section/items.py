@@ -21,7 +21,8 @@ class Branch:
     is_else: bool = False
     is_optional: bool = False  # A "may" stands in it.
     is_answered: bool = False  # An "otherwise" follows it.
-    is_inherited: bool = False  # It is in doubt because of another sentence.
+    is_added: bool = False  # It is in doubt because of another sentence, and has no words of its own.
+    is_inherited: bool = False  # That doubt is asked about where it arose.
     is_distrusted: bool = False  # It was read, but this tier cannot rely on it.
     items: list["Item"] = field(default_factory=list)  # Those of the branches inside it too.
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from turnto.sentences.declared import Declared, Signature
 from turnto.sentences.gate import WORDS
-from turnto.sentences.meanings import ROLL, Change, Dice, Node, Ref, Score, Thing, found_in, op
+from turnto.sentences.meanings import ROLL, Change, Dice, Local, Node, Ref, Score, Thing, found_in, op
 from turnto.sentences.section.context import Rulebook
 from turnto.sentences.sentence import SentenceReader
 from turnto.sentences.systems.system import System, named_by, sentences_of
@@ -202,6 +202,7 @@ class Trust:
             if not self.system.files.is_confirmed:
                 untrusted |= self.of_bundled.functions.keys() - self.declared.functions.keys()
                 adrift.update(Score(name) for name in self.of_bundled.stores)
+                adrift.update(map(Local, self.of_bundled.word_stats - self.declared.names))
         names = {one.name for one in adrift if isinstance(one, Score)}
         for _ in functions:
             untrusted |= {
@@ -218,6 +219,7 @@ class Trust:
             bool(untrusted) and "carry" in self.of_bundled.calls
         )
         is_test_in_doubt = "dice" in self.doubts.about and not self.system.files.bundled
+        word_stats = self.of_bundled.word_stats | self.declared.word_stats
         return Rulebook(
             tier,
             fight,
@@ -231,6 +233,7 @@ class Trust:
             tuple(self._fight_scores()),
             self.groups,
             self.system.value("test") is not None,
+            frozenset(name for name in word_stats if Local(name) not in adrift),
         )
 
     def _fight(self, functions: dict[str, Signature]) -> Signature | None:
