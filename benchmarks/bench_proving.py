@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+from benchmarks.bench_solving import LONE_WOLF, has_lone_wolf
 from benchmarks.measure import show, turnto
 from benchmarks.pack_books import pack_book
 from benchmarks.proving_books import Planted, forward_book, hub_book
@@ -29,6 +30,9 @@ BOOKS: dict[str, tuple[Callable[[], Planted], int]] = {  # With the seconds that
 
 
 def main(scratch: Path) -> None:
+    for name in ("lw1.md", "lw2.md") if has_lone_wolf() else ():
+        cost = turnto("check", LONE_WOLF / name, "--json")
+        show(f"{name} ({json.loads(cost.output)['undecided']} undecided)", cost)
     for label, (write_book, seconds) in BOOKS.items():
         planted, path = write_book(), scratch / "book.txt"
         path.write_text(planted.text, encoding="utf-8")

@@ -73,7 +73,7 @@ def small_games(scratch: Path) -> None:
 def large_games(scratch: Path) -> None:
     solved("Duel, 2,930 v 2,930, with --memory 3", *duel(2930), "--memory", 3)
     solved("Ogroids without the pouch", "ogroids", "--set=pouch=false", truth=0.7459917501)
-    solved("All of Ogroids, with --memory 2 --time 60", "ogroids", "--memory", 2, "--time", 60)
+    solved("All of Ogroids, with --memory 2 --time 120", "ogroids", "--memory", 2, "--time", 120)
     packs = scratch / "packs.md"
     packs.write_text(pack_book(), encoding="utf-8")
     solved("A book with a pack, shops and fights, with --time 60", packs, "--time", 60)
