@@ -138,7 +138,13 @@ def test_the_advice_names_sections_by_their_books(books, run_json):
 
 
 @pytest.mark.parametrize(
-    ("flags", "odds"), [(["--from", "gate"], 0.9), (["--set", "life=8"], 0.8), (["--from", "far"], 0.4)]
+    ("flags", "odds"),
+    [
+        (["--from", "gate"], 0.9),
+        (["--set", "life=8"], 0.8),
+        (["--from", "far"], 0.4),
+        (["--from", "far", "--set", "fame=2"], 0.4),
+    ],
 )
 def test_where_and_how_the_reader_begins_can_be_named(books, run_json, flags, odds):
     assert run_json("solve", *books, *flags)["value"] == pytest.approx(odds)

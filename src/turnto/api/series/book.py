@@ -168,7 +168,8 @@ def series_of(
     lead, section = _place_called(plan.shelf, start, 0) if start else (0, None)
     volume = plan.volumes[lead]
     if section is not None:
-        (section,) = books[lead].known(Goal((section,))).sections
+        # Alone, it would refuse a setting that only another book has.
+        (section,) = replace(books[lead], settings={}).known(Goal((section,))).sections
         if section not in volume.manuscript.named:
             raise BookError(f"{plan.shelf.titles[lead]} has no section {section}.")
     section = None if section == volume.manuscript.start else section
