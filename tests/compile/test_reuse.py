@@ -109,6 +109,7 @@ def flee():
 def brawl""",
 )
 STORY = "The wind drops, and the reeds stand still."
+LATER = "When you next meet a monk, turn to 6."
 RULES = [
     *("life -= 2", "brawl(3)", 'gain("rope")', 'drop("key")', 'gain("bell")', "drop_all()", "steps = 7"),
     *('mood = "glad"', "goto(9)", "visit(8)", "unread()", "lfie -= 1", "steps += 1", "if visited(9): win()"),
@@ -221,6 +222,19 @@ def test_only_the_answered_section_is_compiled(write, compiled_sections, answer)
         assert set(compiled_sections) == {"9"}
         assert book.compiled == compile_book(book.manuscript, book.readings, {})
         last = book
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("It is dark.", f"It is dark. {LATER}"), ("It is late.", f"{STORY}\n\nIt is late.")],
+    ids=["told sooner", "moved within its section"],
+)
+def test_every_section_has_the_place_at_which_a_link_for_later_is_now_told(tmp_path, old, new):
+    path, text = tmp_path / "book.md", WRITTEN.replace("It is late.", f"It is late. {LATER}")
+    last = saved(path, text)
+    assert "told:6" in last.program().variables
+    book = saved(path, text.replace(old, new), last)
+    assert book.compiled == compile_book(book.manuscript, book.readings, {})
 
 
 @pytest.mark.parametrize("text", [WRITTEN, STANDING, prose_book(30)], ids=["written", "standing", "prose"])

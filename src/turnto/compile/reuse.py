@@ -20,7 +20,7 @@ from turnto.links.graph import Way
 from turnto.manuscript.manuscript import EndingKind, Manuscript
 from turnto.manuscript.moved_lines import MovedLines
 from turnto.manuscript.text import Place
-from turnto.program.program import Variable
+from turnto.program.program import Option, Variable
 from turnto.sentences.readings import Readings
 
 # Each foe in the prose has these, so the setup changes whenever one does.
@@ -64,6 +64,7 @@ class _Trace:
 @dataclass(slots=True)
 class _Pass:
     setup: object
+    later: tuple[Option, ...]  # Every section offers these, each with the place at which it is first told.
     traces: dict[str, _Trace] = field(default_factory=dict)
 
     def declared(self) -> list[tuple[str, object]]:
@@ -96,13 +97,15 @@ class Reuse:
 
     def begin(self, c: Context) -> None:
         """Each time that the setup has been compiled."""
-        later = [replace(one, place=Place()) for one in c.travel.later.values()]
-        setup = (_placeless(c.emit.variables.values()), set(c.emit.inferred), list(c.emit.words), later)
-        self.passes.append(_Pass((setup, c.has_piles, c.belongings.known)))
+        later = tuple(c.travel.later.values())
+        setup = (_placeless(c.emit.variables.values()), set(c.emit.inferred), list(c.emit.words))
+        self.passes.append(_Pass((setup, c.has_piles, c.belongings.known), later))
         self._replayed = {}
-        if self._earlier and [one.setup for one in self._earlier.passes[: len(self.passes)]] != [
-            one.setup for one in self.passes
-        ]:
+        if self._earlier and (
+            [one.setup for one in self._earlier.passes[: len(self.passes)]]
+            != [one.setup for one in self.passes]
+            or not self._moved.gives(self._before.later, later)
+        ):
             raise Diverged
 
     def section(self, c: Context, name: str, compile_it: Callable[[], None]) -> None:
