@@ -234,6 +234,18 @@ def test_findings_that_no_changed_section_leads_to_are_kept(tmp_path):
     assert (kept.section, kept.place, kept.message) == ("3", found.place, found.message)
 
 
+def test_a_finding_is_not_kept_when_a_section_that_is_visited_on_the_way_changes(tmp_path):
+    text = (
+        '## 1\n\n`visit(4)` Turn to 2.\n\n## 2\n\n`if has("key")` To go in, turn to 3.\n\nTo wait, turn to 3.\n\n'
+        '## 3\n\n`gain("key")` You have won.\n\n## 4\n\nA pedlar calls.\n'
+    )
+    first = saved(tmp_path / "book.md", text)
+    report = check(first)
+    assert [one.section for one in report.findings if one.code == "dead-choice"] == ["2"]
+    book = saved(tmp_path / "book.md", text.replace("calls.", 'calls. `gain("key")`'))
+    assert not kept_findings(book, first, report, differences(first, book))
+
+
 def test_kept_findings_are_among_a_cold_checks_after_random_edits(tmp_path):
     luck, path, count = Random(3), tmp_path / "book.md", 0
     first = saved(path, FORKED)

@@ -39,7 +39,9 @@ def kept_findings(book: Book, proved: Book, report: Report, edit: Differences) -
     """Those about sections to which no changed one leads. `book` is compiled for this."""
     if _in_play(book) is None or _in_play(book) != _in_play(proved):
         return []
-    graphs = [one.graph for each in (proved, book) for one in (each, each.proved, each.as_read)]
+    tiers = [one for each in (proved, book) for one in (each, each.proved, each.as_read)]
+    graphs = [one.graph for one in tiers]
+    visited = {name for one in tiers for name, rules in one.compiled.rule_ways.items() if rules.comes_back}
     onward: dict[str, list[str]] = {name: [] for graph in graphs for name in graph.ways}
     changed, come_or_gone = set(edit.changed), set(book.sections) ^ set(proved.sections)
     for graph in {id(one): one for one in graphs}.values():
@@ -47,6 +49,8 @@ def kept_findings(book: Book, proved: Book, report: Report, edit: Differences) -
             if any(way.kind in ("computed", "return", "later") for way in ways):
                 return []  # A reader may get anywhere by it.
             onward[name] += (way.target for way in ways if way.target in graph.ways)
+            for target in visited.intersection(way.target for way in ways):
+                onward[target].append(name)  # The flowchart shows no way back from a visit.
             changed.update(name for way in ways if way.target in come_or_gone)
     touched = {None, *reached_from(changed, onward)}
     return [
