@@ -235,3 +235,19 @@ def test_the_summary_does_not_deny_a_dead_end(write, run_json, last, claim):
     assert f"no reader is left without {claim}" in run_json("check", write(book))["proved"][0].replace(
         ",", " and"
     )
+
+
+@pytest.mark.parametrize(
+    ("test", "words"),
+    [
+        ("has(arrow) and has(bow)", "with the arrow and the bow"),
+        ("not has(arrow) and not has(bow)", "without the arrow and without the bow"),
+    ],
+)
+def test_a_closed_choice_asks_for_a_counted_thing_the_right_way_round(write, test, words):
+    book = write(
+        "```rules\ncounted(arrow)\n```\n\n## 1\n- [Left](#2). `gain(arrow)`\n- [Right](#2). `gain(bow)`\n\n"
+        f"## 2\n- `if {test}` [Shoot](#3)\n- [Run](#3)\n\n## 3\n`win()`\n"
+    )
+    [finding] = [one for one in turnto.check(book).findings if one.code == "dead-choice"]
+    assert f"No reader gets here {words} at the same time." in finding.message

@@ -101,9 +101,9 @@ class Reasons:
 
     def _wanted(self, test: Expr) -> str | None:
         variables = self._program.variables
-        match as_flag(test, variables):
+        match flag := as_flag(test, variables):
             case Var(name) | Not(Var(name)) if variables[name].role in BELONGINGS:
-                return f"{'with' if isinstance(test, Var) else 'without'} {named(variables[name])}"
+                return f"{'with' if isinstance(flag, Var) else 'without'} {named(variables[name])}"
             case Var(name) | Not(Var(name)) if variables[name].role == "visited":
                 return f"{'after' if isinstance(test, Var) else 'before'} {called(variables[name].label)}"
             case Var(name) | Not(Var(name)) if variables[name].role in ("stat", "state"):
