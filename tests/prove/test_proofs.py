@@ -6,7 +6,7 @@ import pytest
 
 import turnto
 from benchmarks.pack_books import pack_book
-from benchmarks.proving_books import forward_book
+from benchmarks.proving_books import forward_book, hub_book
 from turnto.program.goal import Goal
 from turnto.prove.model import characters as cast
 from turnto.prove.queries import time_budget as clock
@@ -251,3 +251,9 @@ def test_a_closed_choice_asks_for_a_counted_thing_the_right_way_round(write, tes
     )
     [finding] = [one for one in turnto.check(book).findings if one.code == "dead-choice"]
     assert f"No reader gets here {words} at the same time." in finding.message
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("generated", [forward_book, hub_book])
+def test_the_benchmarks_books_are_wholly_read(write, generated):
+    assert turnto.check(write(generated().text, "book.txt"), time=0).unread == 0
