@@ -192,3 +192,17 @@ def test_the_short_cuts_for_a_large_series_change_no_finding(world, run_json, mo
     usual = run_json("check", *books)
     monkeypatch.setattr(ranging, "LARGE", 0)
     assert run_json("check", *books) == usual
+
+
+@pytest.mark.parametrize(
+    ("name", "codes"), [("iron key", set()), ("brass key", {"stale-answer", "never-given"})]
+)
+def test_an_answer_joins_the_names_that_two_books_have_for_a_thing(write, world, run_json, name, codes):
+    books = world(
+        "The Grey Shore\n\n1\nYou may take the iron key. Turn to 1 in The High Moor.",
+        "The High Moor\n\n1\nIf you have the picklock, turn to 2. If not, turn to 3.\n\n"
+        "2\nYou have won.\n\n3\nYou are dead.",
+    )
+    write(f'[same]\n"{name}" = ["picklock"]\n', "moor.answers.toml")
+    found = {finding["code"] for finding in run_json("check", *books)["findings"]}
+    assert found & {"stale-answer", "never-given"} == codes

@@ -8,6 +8,9 @@ from pathlib import Path
 from turnto.findings.finding import Finding, Premise
 from turnto.findings.order import settle
 from turnto.findings.phrasing import accept_key, called
+from turnto.manuscript.answers import Answers
+from turnto.manuscript.text import paragraphs_in
+from turnto.sentences.answered import stale_wordings
 from turnto.series.compiling import Plan
 from turnto.series.shelf import qualified
 
@@ -36,6 +39,7 @@ class Homes:
             if finding.code != "point-of-no-return" or finding.section:
                 each[self._book_of(finding)].append(finding)
         for book, (own, volume) in enumerate(zip(each, self._volumes, strict=True)):
+            own = self._with_wordings_rejudged(own, volume.manuscript.answers)
             wholes = {self._named(finding, book): finding for finding in own}
             for kept in settle(wholes, volume.manuscript.answers, proved):
                 whole = wholes.get(kept, kept)
@@ -80,6 +84,20 @@ class Homes:
             return called(name) if home == book else f"{called(name)} of {title}"
 
         return self._mention.sub(words, text).replace("section the introduction", "the introduction")
+
+    def _with_wordings_rejudged(self, findings: list[Finding], answers: Answers) -> list[Finding]:
+        """An answer under [same] may give a thing the name that only another book has for it."""
+        if not answers.same:
+            return findings
+        bodies = (
+            body
+            for one in self._volumes
+            for body in (one.manuscript.introduction, *(each.body for each in one.manuscript.sections))
+        )
+        text = " ".join(paragraph.text for body in bodies for paragraph in paragraphs_in(body))
+        fitting = {answers.place_of(name) for name in answers.same}
+        fitting -= {one.place for one in stale_wordings(answers, text)}
+        return [one for one in findings if one.code != "stale-answer" or one.place not in fitting]
 
     def _named(self, finding: Finding, book: int) -> Finding:
         section, target = (name and self._own(name, book) for name in (finding.section, finding.target))
