@@ -55,3 +55,8 @@ def test_any_jumble_of_rules_compiles_and_gives_each_link_one_exit(tmp_path_fact
     ]
     assert exits == [link for _, link in book.manuscript.named["1"].links()]
     assert not failures(book)
+
+
+def test_a_list_that_is_offered_beside_a_link_is_unread_and_the_link_is_kept(write):
+    book = read(write(around("Turn to 14, or you may take any of these: // - Sword // - Rope // Turn to 2.")))
+    assert in_short(book).endswith("otherwise 14 | ?unread(...) | ?unread(..., rope) | otherwise 2")

@@ -50,9 +50,9 @@ def read_lists(lines: Sequence[Line], reader: SentenceReader, *, only_offered: b
                 and not reader.vocabulary.words["payment"].isdisjoint(line.text.lower().split())
                 for line in lines[max(0, at - 3) : at]
             )
-            if (head and Unread() in head.steps and is_headed) or (
-                is_priced and not offers and _are_bare(lines[at:end])
-            ):
+            # An offer is moved below its list, which its links cannot be.
+            is_head_unread = bool(head and Unread() in head.steps) or any(line.links for line in offers[-1:])
+            if (is_head_unread and is_headed) or (is_priced and not offers and _are_bare(lines[at:end])):
                 for line in lines[at:end]:
                     line.steps = (Unread(),)
             elif (offers or not only_offered) and _read_entries(lines[at:end], reader, is_headed) and offers:
