@@ -17,7 +17,6 @@ from turnto.read.source import limits
 from turnto.read.source.pictures import picture_of
 
 _COLOUR = re.compile(rb"\x1b\[[0-9;]{0,20}m")  # In text that was copied from a terminal.
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")  # In UTF-16, ISO-2022 and what is not text.
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +27,10 @@ class Source:
 
     def text(self) -> str:
         """With every line ending made a newline, and no byte order mark."""
+        import chardet
+
         content = _COLOUR.sub(b"", self.content)
-        encoding = self.encoding or _encoding_of(content)
+        encoding = self.encoding or chardet.detect(content, max_bytes=len(content) or 1)["encoding"]
         if encoding is None:
             raise BookError(f"{self.path} is not text, nor any other kind of file that turnto reads.")
         try:
@@ -71,16 +72,6 @@ class Source:
                 limits.refuse_over(limits.PICTURE_BYTES, path.stat().st_size, path, "bytes")
                 content = path.read_bytes()
         return picture_of(content, media_type, description, place or Place(), f"{link} in {self.path}")
-
-
-def _encoding_of(content: bytes) -> str | None:
-    """Most books are plain UTF-8, and the detector takes longer to load than they do to read."""
-    with suppress(UnicodeError):
-        if not _CONTROL.search(content) and content.decode("utf-8"):
-            return "utf-8"
-    import chardet
-
-    return chardet.detect(content, max_bytes=len(content) or 1)["encoding"]
 
 
 def from_base64(data: bytes | str) -> bytes:
