@@ -50,9 +50,6 @@ class Survey(Sharing):
         self.stand_ins, self.has_limit = c.belongings.stand_ins, bool(c.belongings.limits)
         c.belongings.limits.clear()  # Making room is most of the work, and names nothing new.
 
-    def finished(self, program: Program, c: Context) -> Program:
-        return program
-
     def with_role(self, *roles: str) -> list[str]:
         return [name for name, one in self.variables.items() if one.role in roles]
 
