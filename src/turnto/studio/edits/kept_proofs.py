@@ -37,7 +37,7 @@ def kept_report(book: Book, proved: Book, report: Report, edit: Differences) -> 
 
 def kept_findings(book: Book, proved: Book, report: Report, edit: Differences) -> list[Finding]:
     """Those about sections to which no changed one leads. `book` is compiled for this."""
-    if _in_play(book) is None or _in_play(book) != _in_play(proved):
+    if (in_play := _in_play(book)) is None or in_play != _in_play(proved):
         return []
     tiers = [one for each in (proved, book) for one in (each, each.proved, each.as_read)]
     graphs = [one.graph for one in tiers]
@@ -77,9 +77,9 @@ def _in_play(book: Book) -> object:
     """What a rule that was not read may change depends on these, wherever in the book they are named."""
     found = []
     for tier in (book, book.proved, book.as_read):
-        if not tier.compiled.program:
+        if not tier.compiled.brief:
             return None
-        lasting = {name for name, one in tier.compiled.program.variables.items() if one.role != "local"}
+        lasting = {name for name, one in tier.compiled.brief.variables.items() if one.role != "local"}
         found.append((lasting, {use.name for use in tier.compiled.uses if use.how == "given"}))
     return found
 
