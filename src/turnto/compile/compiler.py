@@ -36,10 +36,8 @@ _BIG = 64
 
 
 def _told_value(c: Context, node: ast.expr) -> Value:
-    if not c.telling.parts and type(node) in (
-        ast.Name,
-        ast.Constant,
-    ):  # Most are, and have no dice to tell of.
+    # Most are names or constants, which have no dice to tell of.
+    if not c.telling.parts and type(node) in (ast.Name, ast.Constant):
         return value_of(c, node)
     return accounted(c, node, lambda c, node: kept_for_account(c, node, value_of(c, node)))
 

@@ -9,9 +9,8 @@ from typing import Any
 
 from turnto.sentences.vocabulary import Vocabulary
 
-_MOST_KEPT = (
-    10  # A book has four: for its introduction, for each pass over its sentences, and for its sections.
-)
+# A book has four: for its introduction, for each pass over its sentences, and for its sections.
+_MOST_KEPT = 10
 
 Known = dict[Hashable, Any]
 _kept: dict[Hashable, Known] = {}

@@ -61,10 +61,8 @@ class Emitter:
         self.here: int | None = 0  # None where no path leads; whatever is added then is dropped.
         self.section: str | None = None
         self.variables = Variables()
-        self._home = (
-            "",
-            0,
-        )  # The mark on the present section's local names, and how many variables came before.
+        # The mark on the present section's local names, and how many variables came before.
+        self._home = "", 0
         self.inferred: set[str] = set()  # Variables whose range is still to be worked out.
         self.words = {"": 0}
         self.written: list[str] = []  # Every variable stored so far, in order.

@@ -4,9 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from turnto.program.closures import as_closure
-from turnto.program.expression import (
-    Expr,
-)
+from turnto.program.expression import Expr
 from turnto.prove.model.graph import Assign, Model
 
 State = tuple[Any, ...]  # For each variable a number, or a tuple of them.

@@ -15,17 +15,15 @@ from turnto.manuscript.text import Block, Paragraph, Place, paragraphs_in
 from turnto.sentences.readings import Readings, Sentence
 from turnto.sentences.tiers import Tier
 
-Read = tuple[
-    tuple[tuple[Sentence, ...], ...], ...
-]  # In each tier, the sentences of each paragraph of a block.
+# In each tier, the sentences of each paragraph of a block.
+Read = tuple[tuple[tuple[Sentence, ...], ...], ...]
 
 
 @dataclass
 class Differences:
     moved: MovedLines
-    changed: set[str] = field(
-        default_factory=set
-    )  # Sections with other rules or links, or that came or went.
+    # Sections with other rules or links, or that came or went.
+    changed: set[str] = field(default_factory=set)
     # Whatever quotes these words, or points into these paragraphs, is out of date. They are the old ones.
     reworded: set[str] = field(default_factory=set)
     shifted: list[Paragraph] = field(default_factory=list)
